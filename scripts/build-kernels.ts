@@ -1,0 +1,29 @@
+// Compiles each module in src/kernels/modules and embeds its bytes in a source file, so that bundlers need no setting.
+import { mkdir, readdir, writeFile } from "node:fs/promises";
+import asc from "assemblyscript/asc";
+
+const modules = "src/kernels/modules";
+const generated = "src/compute/generated";
+
+/** The first page holds the modules' constants. The limit must agree with the memory in compute/workspace.ts. */
+const flags = [
+  ...["-O3", "--noAssert", "--runtime", "stub", "--use", "abort=", "--enable", "simd,threads"],
+  ...["--importMemory", "--noExportMemory", "--sharedMemory", "--initialMemory", "1", "--maximumMemory", "65536"],
+];
+
+async function compile(file: string): Promise<Uint8Array> {
+  let bytes: Uint8Array | undefined;
+  const { error, stderr } = await asc.main([`${modules}/${file}`, "--outFile", "module.wasm", ...flags], {
+    writeFile(_name: string, contents: Uint8Array | string): void {
+      if (typeof contents !== "string") bytes = contents;
+    },
+  });
+  if (error || !bytes) throw new Error(`${file} did not compile.\n${stderr.toString()}`);
+  return bytes;
+}
+
+await mkdir(generated, { recursive: true });
+for (const file of (await readdir(modules)).filter((name) => name.endsWith(".ts"))) {
+  const encoded = Buffer.from(await compile(file)).toString("base64");
+  await writeFile(`${generated}/${file}`, `export const encoded: string = "${encoded}";\n`);
+}

@@ -1,0 +1,116 @@
+import type { LossName, MethodName } from "../base/options.ts";
+import type { Description } from "../table/design.ts";
+
+/** Where a descent stood after an epoch, in the data's own units. */
+export interface Step {
+  epoch: number;
+  /** `[intercept, ...coefficients]`. Above two classes, one such run for each class. */
+  parameters: number[];
+  objective: number;
+  /** How much the objective moved in this epoch, as a share of what it was. */
+  relativeChange: number;
+  /** Laid out like `parameters`. It leaves out the `l1` penalty, which has no slope at zero. */
+  gradient: number[];
+}
+
+/** How well the coefficients are known. Absent where that would be invalid, and a note says why. */
+export interface Uncertainty {
+  errors: "classical" | "robust";
+  /** What an estimate over its standard error follows. Student's t has `residualDegrees` degrees of freedom. */
+  distribution: "t" | "normal";
+  /** Laid out like a step's `parameters`. `null` for a term that was left out, or an intercept that was. */
+  standardErrors: (number | null)[];
+  /** Variance inflation of each feature, `null` for one that was left out. Absent without an intercept. */
+  inflation?: (number | null)[];
+  /** With `factor`, the variance of a new row's score: the sum over k of (factor[k] . [1, ...(terms - centre)])^2. */
+  centre: number[];
+  /** Each list stops at its last entry that is not zero. Empty above two classes. */
+  factor: number[][];
+}
+
+/** Measures of the fit on its own rows. Each is present where it applies and is finite. */
+export interface FitStatistics {
+  /** How many parameters were estimated, the intercept among them. */
+  rank: number;
+  residualDegrees: number;
+  rSquared?: number;
+  residualSd?: number;
+  /** Tests all features at once. With robust errors it is the Wald form. */
+  fStatistic?: number;
+  deviance?: number;
+  aic?: number;
+  uncertainty?: Uncertainty;
+}
+
+/** The curve from which `l1: "auto"` or `l2: "auto"` chose. */
+export interface Validation {
+  penalty: "l1" | "l2";
+  folds: number;
+  /** From the strongest down. */
+  strengths: number[];
+  /** The mean loss on held-out rows, at each strength. */
+  losses: number[];
+  standardErrors: number[];
+}
+
+/** What every model has. */
+export interface ModelBase extends Description {
+  format: 1;
+  loss: LossName;
+  /** The method that ran. */
+  method: Exclude<MethodName, "auto">;
+  hasIntercept: boolean;
+  l1: number;
+  l2: number;
+  standardize: boolean;
+  reduction: "mean" | "sum";
+  delta?: number;
+  /** The rate that the caller gave. */
+  rate?: number;
+  objective: number;
+  /** `"stopped"` where the caller's own `epochs` or signal ended the run. */
+  status: "converged" | "stopped";
+  epochs: number;
+  /** How many times the rows were read. */
+  passes: number;
+  /** How many rows were used. */
+  rows: number;
+  droppedRows: number;
+  notes: string[];
+  /** The largest `rate` at which batch descent converges: 2 over the steepest curvature, in the data's own units. */
+  stableRateLimit?: number;
+  /** The steepest curvature over the flattest, in the data's own units. Descent with a `rate` is slow when it is large. */
+  conditionNumber?: number;
+  /** The same once columns are centred and scaled. What remains comes from correlation between them. */
+  scaledConditionNumber?: number;
+  statistics?: FitStatistics;
+  validation?: Validation;
+  /** With `trace: true`: the start, as epoch 0, then the steps. */
+  trace?: Step[];
+}
+
+/** A model with one score: any regression, or a classifier of two classes. */
+export interface SingleModel extends ModelBase {
+  intercept: number;
+  coefficients: number[];
+}
+
+/** A classifier of more than two classes, with an entry for each of `classes`. */
+export interface MulticlassModel extends ModelBase {
+  intercept: number[];
+  coefficients: number[][];
+}
+
+/** A fitted model. It is plain data, which survives `JSON.stringify`. */
+export type Model = SingleModel | MulticlassModel;
+
+/** The fits along a range of penalties, as `penaltyPath` returns them. */
+export interface PenaltyPath {
+  penalty: "l1" | "l2";
+  features: string[];
+  /** From the strongest down. */
+  strengths: number[];
+  /** For each strength, `[intercept, ...coefficients]`. Above two classes, one such run for each class. */
+  parameters: number[][];
+  objectives: number[];
+}

@@ -1,0 +1,23 @@
+/** What is known of a column once all of it has been seen. */
+export interface Column {
+  name: string;
+  /** A date is held in days from 1970-01-01 UTC, a boolean as 0 or 1, and text as a position in `levels`. */
+  kind: "number" | "date" | "boolean" | "text";
+  /** The distinct texts, in the order met. Empty for other kinds. */
+  levels: readonly string[];
+  missingCount: number;
+  /** Why the column cannot be used, such as a stray word among numbers. It is thrown only if the column is used. */
+  problem?: string;
+}
+
+/** Typed columns, in memory or on disk. */
+export interface Table {
+  rowCount: number;
+  columns: readonly Column[];
+  /** The fewest rows that are worth a call of `read`: 1 in memory, thousands on disk. */
+  grain: number;
+  /** A column's values in rows `start` up to `end`, NaN where missing. Valid until that column is next read. */
+  read(column: number, start: number, end: number): Float64Array;
+  /** Where the user finds a row, to open a message with: "Row 212" or "Line 213". */
+  locate(row: number): string;
+}

@@ -1,13 +1,25 @@
-/** What is known of a column once all of it has been seen. */
-export interface Column {
+/** How a column's cells were read. A model saves this, so that new rows are read in the same way. */
+export interface Reading {
   name: string;
   /** A date is held in days from 1970-01-01 UTC, a boolean as 0 or 1, and text as a position in `levels`. */
   kind: "number" | "date" | "boolean" | "text";
+  /** Present where numbers were spelled as text, and something showed or settled their decimal mark. */
+  decimal?: "." | ",";
+  /** Present where dates were spelled like 01/02/2024. */
+  dateOrder?: "dmy" | "mdy";
+}
+
+/** What is known of a column once all of it has been seen. */
+export interface Column extends Reading {
   /** The distinct texts, in the order met. Empty for other kinds. */
   levels: readonly string[];
   missingCount: number;
   /** Why the column cannot be used, such as a stray word among numbers. It is thrown only if the column is used. */
   problem?: string;
+  /** It holds codes or free text, too varied to be a category. It has a `problem`, and is no default feature. */
+  varied?: boolean;
+  /** Its numbers had percent signs. They are held as written: 12% is 12. */
+  percent?: boolean;
 }
 
 /** Typed columns, in memory or on disk. */

@@ -1,0 +1,252 @@
+import type { DataOptions } from "../base/options.ts";
+import { CellReader, type Evidence, levelLimit, type Sighting } from "./cell-reader.ts";
+import { classifies } from "./labels.ts";
+import { show } from "./messages.ts";
+import type { Column, Reading } from "./table.ts";
+
+/** The options that bear on how cells are read. */
+export interface ReadOptions extends DataOptions {
+  /** A model's own readings. Each fixes its column's kind, and settles what the new cells leave unclear. */
+  readings?: readonly Reading[];
+}
+
+/** What something outside a column suggests of its conventions. */
+export type Hint = Pick<Reading, "decimal" | "dateOrder">;
+
+/** A finished column. With `again`, the values written so far are wrong: feed it every cell, and finish it instead. */
+export interface Finished {
+  column: Column;
+  again?: ColumnBuilder;
+}
+
+type Kind = Reading["kind"];
+
+const valueKinds = ["number", "date", "boolean"] as const;
+const expected = { number: "a number", date: "a date", boolean: "true or false", text: "text" };
+/** Currencies of places that write a decimal point. */
+const pointCurrency = /^(?!R\$).*[$£¥₹]$/;
+
+/**
+ * Decides what one column is, and turns its cells into numbers, a chunk at a time and in bounded memory.
+ *
+ * @example
+ * const builder = new ColumnBuilder("price", {});
+ * const values = builder.append(["$1,200", "NA", "$950.50"]); // 1200, NaN, 950.5
+ * const [{ column, again }] = finishColumns([builder], (row) => `Row ${row + 1}`);
+ */
+export class ColumnBuilder {
+  readonly name: string;
+  private readonly options: ReadOptions;
+  private readonly saved?: Reading;
+  private readonly settled: boolean;
+  private reader: CellReader;
+  /** Whether some values came ready-made, and so cannot have been written as text. */
+  private tallied = false;
+  /** Whether unclear numbers have been written under both conventions. */
+  private mixedGuesses = false;
+
+  /** `start` is the reading to write with, where an earlier pass has found it. */
+  constructor(name: string, options: ReadOptions, start?: Partial<Reading>) {
+    this.name = name;
+    this.options = options;
+    this.settled = start !== undefined;
+    this.saved = options.readings?.find((reading) => reading.name === name);
+    const decimal = options.decimal ?? this.saved?.decimal;
+    const dateOrder = options.dateOrder ?? this.saved?.dateOrder;
+    this.reader = new CellReader(start ?? { kind: this.saved?.kind, decimal, dateOrder });
+  }
+
+  /** The kind that is being written. Undefined while every cell has been missing. */
+  get kind(): Kind | undefined {
+    return this.reader.kind;
+  }
+
+  /** Reads the next cells (strings, numbers, booleans, dates, bigints or null) into the start of `into`. */
+  append(cells: ArrayLike<unknown>, into: Float64Array = new Float64Array(cells.length)): Float64Array {
+    const isFirst = this.reader.rowCount === 0;
+    this.reader.write(cells, into);
+    if (isFirst && !this.settled) {
+      // These cells are still at hand, so a wrong first guess costs no second pass.
+      const reading = this.settle({}, {});
+      if (this.isStale(reading)) {
+        this.reader = new CellReader(reading);
+        this.reader.write(cells, into);
+      }
+    }
+    return into;
+  }
+
+  /**
+   * Takes note of values that are ready to store, with NaN for missing. If the caller parsed them from plain text
+   * with a decimal point, `point` says whether some point could only be decimal ("decimal"), or else whether there
+   * was one such as 1.234, which could part thousands ("unclear"). If they are asked for again, `append` the cells.
+   */
+  appendNumbers(
+    values: ArrayLike<number>,
+    { kind = "number", point }: { kind?: Exclude<Kind, "text">; point?: "decimal" | "unclear" } = {},
+  ): void {
+    const { decimal, rowCount: row } = this.reader;
+    if (point) {
+      const at = Math.max(
+        0,
+        Array.prototype.findIndex.call(values, (value: number) => value % 1),
+      );
+      if (point === "decimal") decimal.prove(".", row + at, values[at]);
+      else if (!decimal.unclear) {
+        decimal.unclear = { row: row + at, cell: values[at].toFixed(3) };
+        decimal.guess = ".";
+      } else if (decimal.guess === ",") this.mixedGuesses = true;
+    }
+    this.tallied = true;
+    this.reader.tally(values, kind);
+  }
+
+  /** The conventions that this column's own cells prove. */
+  get proven(): Hint {
+    const kind = this.decideKind();
+    if (kind === "number") return { decimal: this.reader.decimal.proven };
+    return kind === "date" ? { dateOrder: this.reader.dateOrder.proven } : {};
+  }
+
+  /** `neighbours` is what the other columns prove, and `file` what the file's form suggests. */
+  finish(locate: (row: number) => string, neighbours: Hint = {}, file: Hint = {}): Finished {
+    const { reader } = this;
+    const reading = this.settle(neighbours, file);
+    const levels = reading.kind === "text" ? reader.levels : [];
+    const column: Column = { ...reading, levels, missingCount: reader.missingCount };
+    const stale = this.isStale(reading);
+    const problem = this.findProblem(reading, file, locate);
+    if (problem) column.problem = problem;
+    if (reading.kind === "text" ? reader.overflowed : this.holdsCodes()) column.varied = true;
+    if (reading.kind === "number" && reader.units.has("%")) column.percent = true;
+    return stale && !problem ? { column, again: new ColumnBuilder(this.name, this.options, reading) } : { column };
+  }
+
+  private decideKind(): Kind {
+    if (this.saved) return this.saved.kind;
+    const { counts, levelKinds, kind: written } = this.reader;
+    const most = valueKinds.reduce((best, kind) => (counts[kind] > counts[best] ? kind : best));
+    const others = counts.number + counts.date + counts.boolean + counts.text - counts[most];
+    const { categorical, target, loss } = this.options;
+    if (categorical?.includes(this.name) || (target === this.name && classifies(loss))) {
+      return others > 0 || this.reader.impossibleDate ? "text" : most;
+    }
+    if (others === 0) return most;
+    if (most === "boolean") return "text";
+    if (counts[most] >= others) return most;
+    // Many different numbers beside a word or two, such as "below limit", are measurements however common the word.
+    const distinct = written === "text" ? levelKinds.filter((kind) => kind === most).length : 0;
+    return distinct >= 10 && levelKinds.length - distinct <= 2 ? most : "text";
+  }
+
+  /** Whether the words among the numbers are too many and too varied to be slips, as in ticket numbers. */
+  private holdsCodes(): boolean {
+    const { counts, strays, levelKinds } = this.reader;
+    const words = strays.size + levelKinds.filter((kind) => kind === "text").length;
+    return words >= 50 && counts.text > counts.number / 5;
+  }
+
+  private settle(neighbours: Hint, file: Hint): Reading {
+    const { reader, options, saved } = this;
+    const reading: Reading = { name: this.name, kind: this.decideKind() };
+    if (reading.kind === "number") {
+      let decimal = reader.decimal.proven ?? options.decimal ?? saved?.decimal;
+      if (!decimal && [...reader.units.keys()].some((unit) => pointCurrency.test(unit))) decimal = ".";
+      const { unclear } = reader.decimal;
+      if (unclear) decimal ??= neighbours.decimal;
+      // A semicolon between cells is too weak a reason to read 1.234 as a thousand and more.
+      if (unclear && (file.decimal === "." || reader.unclearComma)) decimal ??= file.decimal;
+      if (decimal) reading.decimal = decimal;
+    } else if (reading.kind === "date") {
+      const own = options.dateOrder ?? reader.dateOrder.proven ?? saved?.dateOrder;
+      const dateOrder = own ?? (reader.dateOrder.unclear ? (neighbours.dateOrder ?? file.dateOrder) : undefined);
+      if (dateOrder) reading.dateOrder = dateOrder;
+    }
+    return reading;
+  }
+
+  private isStale({ kind, decimal = ".", dateOrder = "dmy" }: Reading): boolean {
+    const { reader } = this;
+    if (kind === "text") return reader.kind !== "text" || reader.wordAsGap || this.tallied;
+    if (reader.kind === "text" || this.mixedGuesses) return true;
+    const evidence = kind === "date" ? reader.dateOrder : reader.decimal;
+    return evidence.unclear !== undefined && evidence.guess !== (kind === "date" ? dateOrder : decimal);
+  }
+
+  private findProblem(reading: Reading, file: Hint, locate: (row: number) => string): string | undefined {
+    const { reader, options, name } = this;
+    const { kind } = reading;
+    const at = ({ row }: Sighting): string => `${locate(row)}, column ${show(name)}:`;
+    const clash = ([one, other]: Iterable<Sighting>, what: string): string =>
+      `${at(other)} ${show(other.cell)} and ${show(one.cell)} (${locate(one.row).toLowerCase()}) ${what}. Write them the same way.`;
+
+    if (reader.unusable) {
+      const wanted = kind === "number" ? "a finite number" : expected[kind];
+      return `${at(reader.unusable)} expected ${wanted}, found ${show(reader.unusable.cell)}.`;
+    }
+    if (kind === "text") {
+      return reader.overflowed
+        ? `Column ${show(name)} has too much distinct text for a category (the limit is ${levelLimit} levels, or 10 million characters). Leave it out of the features.`
+        : undefined;
+    }
+    const stray = this.firstStray(kind);
+    if (stray) {
+      const cure = this.saved ? "" : " Correct the cell, or name the column in `categorical` (--categorical).";
+      return `${at(stray)} expected ${expected[kind]}, found ${show(stray.cell)}.${cure}`;
+    }
+    if (kind === "date") {
+      const { impossibleDate, dateOrder } = reader;
+      if (impossibleDate) return `${at(impossibleDate)} there is no such date as ${show(impossibleDate.cell)}.`;
+      const against = contrary(dateOrder, options.dateOrder);
+      if (against) return `${at(against)} ${show(against.cell)} is not a date in the order "${options.dateOrder}".`;
+      if (dateOrder.proofs.size > 1) return clash(dateOrder.proofs.values(), "put day and month in different orders");
+      if (!dateOrder.unclear || reading.dateOrder) return undefined;
+      return `${at(dateOrder.unclear)} ${show(dateOrder.unclear.cell)} could have the day or the month first. Set \`dateOrder\` (--date-order) to "dmy" or "mdy".`;
+    }
+    const { decimal, units, belowOne } = reader;
+    if (decimal.proofs.size > 1) return clash(decimal.proofs.values(), "have different decimal marks");
+    if (units.size > 1) return clash(units.values(), "have different units");
+    if (units.has("%") && belowOne) return clash([...units.values(), belowOne], "mix a fraction with a percentage");
+    if (!decimal.unclear) return undefined;
+    const against = contrary(decimal, options.decimal);
+    if (against)
+      return `${at(against)} ${show(against.cell)} is not a number with the decimal mark "${options.decimal}".`;
+    const isUsual = !reader.unclearComma && file.decimal !== "," && (units.size === 0 || units.has("%"));
+    if (reading.decimal || isUsual) return undefined;
+    const unclear = reader.unclearComma ?? decimal.unclear;
+    return `${at(unclear)} the mark in ${show(unclear.cell)} could be decimal or part thousands. Set \`decimal\` (--decimal) to the decimal mark, "." or ",".`;
+  }
+
+  /** The first cell of another kind. A model's dates may come as days, and its booleans and numbers as each other. */
+  private firstStray(kind: Exclude<Kind, "text">): Sighting | undefined {
+    const { firsts } = this.reader;
+    const asDays = kind === "date" && typeof firsts.number?.cell === "number";
+    const allowed = !this.saved ? kind : kind === "number" ? "boolean" : kind === "boolean" || asDays ? "number" : kind;
+    const strays = Object.entries(firsts).filter(([other]) => other !== kind && other !== allowed);
+    return strays.map(([, sighting]) => sighting).sort((one, other) => one.row - other.row)[0];
+  }
+}
+
+/** A cell that rules out the convention that the user named. */
+function contrary<Choice extends string>(evidence: Evidence<Choice>, named?: Choice): Sighting | undefined {
+  return named && [...evidence.proofs].find(([choice]) => choice !== named)?.[1];
+}
+
+/**
+ * Finishes the columns of one table. What one leaves unclear is settled by the others, if they agree, and then by
+ * `file`: for instance a decimal comma where semicolons part the cells. An `again` needs only one more pass; finish it
+ * by calling this once more, with it in its builder's place.
+ */
+export function finishColumns(
+  builders: readonly ColumnBuilder[],
+  locate: (row: number) => string,
+  file: Hint = {},
+): Finished[] {
+  const hints = builders.map((builder) => builder.proven);
+  const agreed = <Key extends keyof Hint>(key: Key): Hint[Key] => {
+    const choices = new Set(hints.map((hint) => hint[key]).filter(Boolean));
+    return choices.size === 1 ? [...choices][0] : undefined;
+  };
+  const neighbours = { decimal: agreed("decimal"), dateOrder: agreed("dateOrder") };
+  return builders.map((builder) => builder.finish(locate, neighbours, file));
+}

@@ -1,0 +1,24 @@
+const longestShown = 60;
+
+/** A user's value as a message shows it: text in quotes, cut short, and with its control characters escaped. */
+export function show(value: unknown): string {
+  if (typeof value === "string") {
+    const quoted = JSON.stringify(value.length > longestShown ? `${value.slice(0, longestShown)}…` : value);
+    return quoted.replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  }
+  if (value instanceof Date) return Number.isNaN(value.getTime()) ? "an invalid date" : value.toISOString();
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return "a list";
+  if (typeof value === "function") return "a function";
+  return typeof value === "object" && value !== null ? "an object" : String(value);
+}
+
+/** The first few of some phrases, with a count of the rest. */
+export function listSome(phrases: readonly string[], most = 8): string {
+  const rest = phrases.length - most;
+  return phrases.slice(0, most).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}
+
+/** "1 row", "2 rows". */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,3 +1,5 @@
+import { FallLineError } from "../base/error.ts";
+
 const longestShown = 60;
 
 /** A user's value as a message shows it: text in quotes, cut short, and with its control characters escaped. */
@@ -21,4 +23,22 @@ export function listSome(phrases: readonly string[], most = 8): string {
 /** "1 row", "2 rows". */
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Where the user finds a row of data in memory. */
+export function locateRow(row: number): string {
+  return `Row ${row + 1}`;
+}
+
+export function badData(message: string): FallLineError {
+  return new FallLineError("bad-data", message);
+}
+
+export function badOption(message: string): FallLineError {
+  return new FallLineError("bad-option", message);
+}
+
+/** The error for one cell. `place` is as `locateRow` gives it. */
+export function badCell(place: string, column: string, expected: string, found: unknown, cure = ""): FallLineError {
+  return badData(`${place}, column ${show(column)}: expected ${expected}, found ${show(found)}.${cure && ` ${cure}`}`);
 }

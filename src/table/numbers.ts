@@ -1,0 +1,54 @@
+import { zeros } from "../base/vector.ts";
+import { millisecondsADay } from "./dates.ts";
+import { isList } from "./input.ts";
+import { badCell, badData, counted, locateRow, show } from "./messages.ts";
+
+/** A cell of a matrix as a number, or NaN. Unlike `Number`, it never makes 0 of null or of blank text. */
+export function asNumber(cell: unknown): number {
+  if (typeof cell === "string") return /^\s*[-+]?[\d.][-+\d.e]*\s*$/i.test(cell) ? Number(cell) : Number.NaN;
+  if (cell instanceof Date) return cell.getTime() / millisecondsADay;
+  return typeof cell === "number" || typeof cell === "boolean" || typeof cell === "bigint" ? Number(cell) : Number.NaN;
+}
+
+/** A cell of a matrix as a finite number, or else an error. */
+export function finiteNumber(cell: unknown, row: number, column: string): number {
+  const value = asNumber(cell);
+  if (!Number.isFinite(value)) throw badCell(locateRow(row), column, "a finite number", cell);
+  return value;
+}
+
+/** Refuses anything but a list with an entry for each row. */
+export function checkLength(list: unknown, name: string, count: number): asserts list is ArrayLike<unknown> {
+  if (!isList(list)) throw badData(`Expected \`${name}\` to be a list with a value for each row, found ${show(list)}.`);
+  if (list.length !== count) {
+    throw badData(`\`${name}\` has ${counted(list.length, "value")}, but the data has ${counted(count, "row")}.`);
+  }
+}
+
+/** One finite number a row. A Float64Array is checked and not copied. */
+export function readVector(list: unknown, name: string, count: number): Float64Array {
+  checkLength(list, name, count);
+  if (list instanceof Float64Array) {
+    for (let row = 0; row < count; row++) if (!Number.isFinite(list[row])) finiteNumber(list[row], row, name);
+    return list;
+  }
+  const values = zeros(count);
+  for (let row = 0; row < count; row++) {
+    const cell = list[row];
+    values[row] = typeof cell === "number" && cell - cell === 0 ? cell : finiteNumber(cell, row, name);
+  }
+  return values;
+}
+
+/** A typed array of numbers. */
+export type Numbers = Float64Array | Float32Array | Int32Array;
+
+/** Whether a value is a typed array whose entries are numbers, not bigints. */
+export function isNumbers(list: unknown): list is Numbers {
+  return ArrayBuffer.isView(list) && isList(list) && typeof list[0] !== "bigint";
+}
+
+/** Copies entries `start` up to `end` to a place in another array. */
+export function copyRange(from: Numbers, start: number, end: number, into: Numbers, at: number): void {
+  into.set(end - start === from.length ? from : from.subarray(start, end), at);
+}

@@ -1,0 +1,44 @@
+import type { Topic } from "../case.ts";
+import { glmnet, ours, python, scikitLearn } from "./contenders.ts";
+
+const fiveFolds = { cv: 5, alphas: 100, copy_X: false };
+
+export const penalties: Topic = {
+  name: "penalties",
+  title: "The lasso",
+  cases: [
+    {
+      name: "lasso-cv",
+      title: "Lasso, 5-fold cross-validation of 100 strengths, 200,000 x 50",
+      data: { rows: 200_000, columns: 50, target: "linear" },
+      objective: { loss: "squared", heldOut: 100_000 },
+      // Each side has folds and strengths of its own, so their choices differ a little.
+      accuracy: { peer: 1e-3, tie: 1e-3 },
+      ours: ours({ l1: "auto", folds: 5 }),
+      peers: [scikitLearn("LassoCV", fiveFolds, {}, { scale: "timed" })],
+      alternatives: [
+        scikitLearn("LassoCV", fiveFolds, {}, { scale: "timed", input: "column-major" }),
+        scikitLearn("LassoCV", fiveFolds, { n_jobs: 2 }, { scale: "timed", threads: 1 }),
+        scikitLearn("LassoCV", fiveFolds, { n_jobs: 2, tol: 1e-2 }, { scale: "timed", threads: 1 }),
+        glmnet({ nfolds: 5 }, 1e-7, "cv.glmnet"),
+      ],
+      targets: { faster: 5 },
+    },
+    {
+      name: "lasso-path",
+      title: "Lasso path of 100 strengths, 500 x 10,000",
+      data: { rows: 500, columns: 10_000, target: "linear" },
+      objective: { loss: "squared", path: { count: 100, ratio: 0.01 } },
+      // Loose enough for glmnet's default threshold.
+      accuracy: { peer: 1e-4, tie: 1e-8 },
+      ours: ours({ l1: "auto" }, undefined, "penaltyPath"),
+      peers: [glmnet({}, 1e-7)],
+      alternatives: [
+        glmnet({}, 1e-6),
+        glmnet({}, 1e-10),
+        python("scikit-learn lasso_path", "lasso_path", {}, { tol: 1e-3 }, { scale: "timed", input: "column-major" }),
+      ],
+      targets: { faster: 2 },
+    },
+  ],
+};

@@ -97,8 +97,8 @@ export class ColumnBuilder {
         decimal.guess = ".";
       } else if (decimal.guess === ",") this.mixedGuesses = true;
     }
-    this.tallied = true;
     this.reader.tally(values, kind);
+    this.tallied ||= this.reader.missingCount < this.reader.rowCount;
   }
 
   /** The conventions that this column's own cells prove. */

@@ -44,8 +44,8 @@ export interface Description {
   targetReading?: Reading;
   /** For a matrix: each column gives this many features, its powers from 1 up. Default: 1. */
   degree?: number;
-  /** The column that holds the offset, or `true` if it was given as a list. */
-  offset?: string | true;
+  /** How the column that holds the offset was read, or `true` if it was given as a list. */
+  offset?: Reading | true;
 }
 
 /** All that the solvers need to know of the data, apart from sums over its rows. */

@@ -18,6 +18,8 @@ export interface Column extends Reading {
   problem?: string;
   /** It holds codes or free text, too varied to be a category. It has a `problem`, and is no default feature. */
   varied?: boolean;
+  /** The file has a header, but gave this column no name, so `name` was made up. */
+  unnamed?: boolean;
   /** Its numbers had percent signs. They are held as written: 12% is 12. */
   percent?: boolean;
 }

@@ -1,0 +1,215 @@
+import type { Block, Rows } from "../compute/rows.ts";
+import type { Input, Term } from "./design.ts";
+import { overflow, productRemainder } from "./products.ts";
+import { columnSource, listSource, type Source } from "./sources.ts";
+import type { Table } from "./table.ts";
+import { factorWidth, termWidth } from "./terms.ts";
+
+/** A column of the table, or a list of finite numbers. */
+export type Feed = Input | Float64Array;
+
+/** What goes with each row's features. */
+export interface Extras {
+  target?: Feed;
+  weights?: Feed;
+  offset?: Feed;
+  /** What the weights of each class are multiplied by. */
+  classFactors?: readonly number[];
+  /** A row that is kept. Rows that are left out take its values, which are safe in any formula. */
+  standInRow?: number;
+}
+
+/** A term as it is computed. */
+interface Product {
+  /** Its first feature. */
+  place: number;
+  width: number;
+  /** The inputs to multiply. A power repeats its input, and a category of two levels is 0 or 1. */
+  numbers: number[];
+  /** The other categories: the level that has the first feature, and how far apart the levels' features are. */
+  categories: { input: number; firstLevel: number; stride: number }[];
+}
+
+function planProducts(terms: readonly Term[], inputs: readonly Input[]): Product[] {
+  let place = 0;
+  return terms.map((term) => {
+    const product: Product = { place, width: termWidth(term, inputs), numbers: [], categories: [] };
+    let stride = 1;
+    for (const factor of term) {
+      const { input, power = 1, allLevels } = factor;
+      if (inputs[input].levels && product.width > 1) {
+        product.categories.push({ input, firstLevel: allLevels ? 0 : 1, stride });
+        stride *= factorWidth(factor, inputs);
+      } else if (!allLevels) product.numbers.push(...Array(power).fill(input));
+    }
+    place += product.width;
+    return product;
+  });
+}
+
+/** Writes a product of columns at every `stride`th place from `first`. Returns a row where it overflows, or -1. */
+function multiply(
+  factors: readonly Float64Array[],
+  count: number,
+  into: Float64Array,
+  first: number,
+  stride: number,
+  remainders?: Float64Array,
+): number {
+  const [leading] = factors;
+  const end = first + count * stride;
+  if (leading) for (let row = 0, at = first; at < end; row++, at += stride) into[at] = leading[row];
+  else for (let at = first; at < end; at += stride) into[at] = 1;
+  for (let next = 1; next < factors.length; next++) {
+    const factor = factors[next];
+    for (let row = 0, at = first; at < end; row++, at += stride) {
+      if (remainders) remainders[at] = productRemainder(into[at], remainders[at], factor[row]);
+      into[at] *= factor[row];
+      if (!Number.isFinite(into[at])) return row;
+    }
+  }
+  return -1;
+}
+
+/** Writes each row's sparse column for a term at every `stride`th place from `first`: negative for a baseline. */
+function locateLevels(
+  { categories }: Product,
+  values: readonly Float64Array[],
+  firstColumn: number,
+  into: Int32Array,
+  first: number,
+  end: number,
+  stride: number,
+): void {
+  for (let at = first; at < end; at += stride) into[at] = firstColumn;
+  for (const { input, firstLevel, stride: apart } of categories) {
+    const positions = values[input];
+    for (let row = 0, at = first; at < end; row++, at += stride) {
+      const level = (positions[row] | 0) - firstLevel;
+      into[at] = (into[at] + level * apart) | ((into[at] | level) >> 31);
+    }
+  }
+}
+
+/** Closes up the entries of `count` rows, which were written `perRow` to a row, leaving out the baselines. */
+function closeUp({ starts, indices, values }: Block, at: number, count: number, perRow: number): void {
+  let next = starts[at];
+  for (let row = 0, entry = next; row < count; row++) {
+    for (const end = entry + perRow; entry < end; entry++) {
+      const index = indices[entry];
+      indices[next] = index;
+      values[next] = values[entry];
+      next += 1 + (index >> 31);
+    }
+    starts[at + row + 1] = next;
+  }
+}
+
+/** The rows that terms make of a table. Nothing is kept for each row, so the table may be of any length. */
+export function tableRows(
+  table: Table,
+  { inputs, terms, features }: { inputs: readonly Input[]; terms: readonly Term[]; features: readonly string[] },
+  extras: Extras,
+): Rows {
+  const sources = inputs.map((input) => columnSource(table, input, extras.standInRow));
+  const add = (feed?: Feed): number => {
+    if (!feed) return -1;
+    return (
+      sources.push(feed instanceof Float64Array ? listSource(feed) : columnSource(table, feed, extras.standInRow)) - 1
+    );
+  };
+  const [target, weights, offset] = [extras.target, extras.weights, extras.offset].map(add);
+  const { classFactors } = extras;
+  const weighted = weights >= 0 || classFactors !== undefined || sources.some((source) => source.hasGaps);
+
+  const products = planProducts(terms, inputs);
+  const dense = products.filter(({ width }) => width === 1);
+  const sparse = products.filter(({ width }) => width > 1);
+  const places = new Int32Array(features.length);
+  let stored = 0;
+  for (const { place, width } of [...dense, ...sparse]) {
+    for (let next = 0; next < width; next++) places[stored++] = place + next;
+  }
+
+  const read: Rows["read"] = (start, end, block, at) => {
+    const count = end - start;
+    const raw = sources.map((source) => source.read(start, end));
+    const rowWeights = weighted ? weigh(sources, raw, weights, block.weights.subarray(at, at + count)) : undefined;
+    const leftOut = rowWeights?.includes(0) ? rowWeights : undefined;
+    const values = sources.map((source, index) => source.prepare(raw[index], start, leftOut));
+    const write = (
+      { numbers, place }: Product,
+      into: Float64Array,
+      first: number,
+      stride: number,
+      rest?: Float64Array,
+    ) => {
+      const row = multiply(
+        numbers.map((input) => values[input]),
+        count,
+        into,
+        first,
+        stride,
+        rest,
+      );
+      if (row >= 0) throw overflow(table.locate(start + row), features[place]);
+    };
+
+    dense.forEach((product, column) => {
+      write(product, block.dense, at * dense.length + column, dense.length, block.remainders);
+    });
+    if (sparse.length > 0) {
+      const first = block.starts[at];
+      let column = 0;
+      sparse.forEach((product, entry) => {
+        write(product, block.values, first + entry, sparse.length);
+        locateLevels(
+          product,
+          values,
+          column,
+          block.indices,
+          first + entry,
+          first + count * sparse.length,
+          sparse.length,
+        );
+        column += product.width;
+      });
+      closeUp(block, at, count, sparse.length);
+    }
+    if (target >= 0) multiply([values[target]], count, block.targets, at, 1);
+    if (offset >= 0) multiply([values[offset]], count, block.offsets, at, 1);
+    if (classFactors)
+      for (let row = 0; row < count; row++) block.weights[at + row] *= classFactors[values[target][row]];
+  };
+
+  return {
+    count: table.rowCount,
+    denseColumns: dense.length,
+    sparseColumns: features.length - dense.length,
+    places: places.every((place, position) => place === position) ? undefined : places,
+    weighted,
+    hasOffset: offset >= 0,
+    derived: dense.some(({ numbers }) => numbers.filter((input) => !inputs[input].levels).length > 1),
+    grain: table.grain,
+    entries: (start, end) => (end - start) * sparse.length,
+    read,
+    // A table's values were checked when its columns were typed.
+    checkFinite() {},
+  };
+}
+
+/** Each row's own weight, or 0 if it has a gap. */
+function weigh(
+  sources: readonly Source[],
+  raw: readonly Float64Array[],
+  weights: number,
+  into: Float64Array,
+): Float64Array {
+  if (weights < 0) into.fill(1);
+  else into.set(raw[weights]);
+  sources.forEach(({ hasGaps }, index) => {
+    const values = raw[index];
+    if (hasGaps) for (let row = 0; row < into.length; row++) if (Number.isNaN(values[row])) into[row] = 0;
+  });
+  return into;
+}

@@ -1,4 +1,10 @@
 export { type ErrorCode, FallLineError } from "./base/error.ts";
 export type { FitOptions, LossName, MethodName } from "./base/options.ts";
-export type { Model, Step } from "./model/model.ts";
+export { checkModel } from "./model/check.ts";
+export type { ClassifierModel, Model, RegressionModel, Score, Step } from "./model/model.ts";
+export type { PredictOptions } from "./model/model-rows.ts";
+export { predict, predictProbabilities } from "./model/predict.ts";
+export { type ScoreOptions, score } from "./statistics/score.ts";
 export { type Summary, type SummaryOptions, summary, type TermSummary } from "./statistics/summary.ts";
+export type { Label } from "./table/design.ts";
+export type { FlatMatrix, MatrixInput, SparseMatrix, TableInput } from "./table/input.ts";

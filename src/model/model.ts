@@ -1,5 +1,6 @@
 import type { LossName, MethodName } from "../base/options.ts";
-import type { Description } from "../table/design.ts";
+import type { Description, Label } from "../table/design.ts";
+import type { ClassifierLoss } from "../table/labels.ts";
 
 /** Where a descent stood after an epoch, in the data's own units. */
 export interface Step {
@@ -53,6 +54,32 @@ export interface Validation {
   standardErrors: number[];
 }
 
+/**
+ * How well a model does on some rows. Each measure is present where it applies and is finite, and is weighted if the
+ * rows are.
+ */
+export interface Score {
+  /** How many rows were scored. */
+  rows: number;
+  /** The root of the mean squared error. */
+  rmse?: number;
+  /** The mean absolute error. */
+  mae?: number;
+  /** The share of these rows' variance about their own mean that is explained. It can be negative. */
+  rSquared?: number;
+  /** For the poisson and gamma losses. */
+  meanDeviance?: number;
+  accuracy?: number;
+  /** The mean of minus the logarithm of the probability given to the true class. */
+  logLoss?: number;
+  /** The area under the ROC curve. Above two classes, its mean over each class against the rest. */
+  auc?: number;
+  /** The labels of the confusion matrix. */
+  classes?: Label[];
+  /** `confusion[actual][predicted]` is a number of rows, whatever their weights. */
+  confusion?: number[][];
+}
+
 /** What every model has. */
 export interface ModelBase extends Description {
   format: 1;
@@ -85,6 +112,8 @@ export interface ModelBase extends Description {
   scaledConditionNumber?: number;
   statistics?: FitStatistics;
   validation?: Validation;
+  /** With the option `holdout`: the score on the rows that were left out. */
+  holdout?: Score;
   /** With `trace: true`: the start, as epoch 0, then the steps. */
   trace?: Step[];
 }
@@ -103,6 +132,23 @@ export interface MulticlassModel extends ModelBase {
 
 /** A fitted model. It is plain data, which survives `JSON.stringify`. */
 export type Model = SingleModel | MulticlassModel;
+
+/** A model that predicts numbers. */
+export interface RegressionModel extends SingleModel {
+  classes?: undefined;
+}
+
+/** A model that predicts labels. */
+export type ClassifierModel = Model & { classes: Label[] };
+
+/** The model that a loss gives. With no loss, it depends on `Target`, the type of the target's cells. */
+export type ModelFor<Loss extends LossName | undefined, Target = unknown> = Loss extends ClassifierLoss
+  ? ClassifierModel
+  : Loss extends LossName
+    ? RegressionModel
+    : [Target] extends [number | bigint | Date | null | undefined]
+      ? RegressionModel
+      : Model;
 
 /** The fits along a range of penalties, as `penaltyPath` returns them. */
 export interface PenaltyPath {

@@ -1,9 +1,6 @@
 import type { Label } from "./design.ts";
 import type { Table } from "./table.ts";
 
-/** What a cell of a table may hold. `null`, `undefined` and NaN are missing. */
-export type Cell = string | number | boolean | bigint | Date | null | undefined;
-
 /**
  * A matrix in one array, row after row. It is read in place.
  *

@@ -1,8 +1,10 @@
 import type { LossName } from "../base/options.ts";
 import type { Label } from "./design.ts";
 
+export type ClassifierLoss = "logistic" | "hinge" | "squared-hinge";
+
 /** Whether a loss takes labels for its target, rather than amounts. */
-export function classifies(loss: LossName | undefined): boolean {
+export function classifies(loss: LossName | undefined): loss is ClassifierLoss {
   return loss === "logistic" || loss === "hinge" || loss === "squared-hinge";
 }
 

@@ -45,7 +45,7 @@ export function checkSparse(x: SparseMatrix): CheckedSparse {
   }
   const checked = { data, indices, indptr, rows, columns };
   if (data !== x.data) checkValues(checked, x.data);
-  return tidy ? checked : tidied(checked);
+  return tidy ? checked : tidied(checked, columns);
 }
 
 function checkValues({ data, indices, indptr, columns }: CheckedSparse, given: ArrayLike<unknown> = data): void {
@@ -55,26 +55,31 @@ function checkValues({ data, indices, indptr, columns }: CheckedSparse, given: A
   }
 }
 
-function tidied(x: CheckedSparse): CheckedSparse {
+/** The same rows with another number of columns. Entries past the last are left out. */
+export function resized(x: CheckedSparse, columns: number): CheckedSparse {
+  return x.columns > columns ? tidied(x, columns) : { ...x, columns };
+}
+
+function tidied(x: CheckedSparse, columns: number): CheckedSparse {
   const data = new Float64Array(x.data.length);
   const indices = Int32Array.from(x.indices);
   const indptr = new Int32Array(x.rows + 1);
-  const sums = new Float64Array(x.columns);
+  const sums = new Float64Array(columns);
   let next = 0;
   for (let row = 0; row < x.rows; row++) {
     const start = x.indptr[row];
     const end = x.indptr[row + 1];
-    for (let entry = start; entry < end; entry++) sums[indices[entry]] += x.data[entry];
+    for (let entry = start; entry < end; entry++) if (indices[entry] < columns) sums[indices[entry]] += x.data[entry];
     let last = -1;
     for (const index of indices.subarray(start, end).sort()) {
-      if (index === last) continue;
+      if (index === last || index >= columns) continue;
       last = indices[next] = index;
       data[next++] = sums[index];
       sums[index] = 0;
     }
     indptr[row + 1] = next;
   }
-  return { ...x, data: data.subarray(0, next), indices: indices.subarray(0, next), indptr };
+  return { ...x, columns, data: data.subarray(0, next), indices: indices.subarray(0, next), indptr };
 }
 
 /** Every column stored as sparse. Values are read in place, and unchecked. */

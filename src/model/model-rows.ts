@@ -1,0 +1,124 @@
+import type { Rows } from "../compute/rows.ts";
+import { toTable } from "../table/columns.ts";
+import { columnName, withPowers } from "../table/dense-matrix.ts";
+import type { Description, Input, Term } from "../table/design.ts";
+import { isList, isTable } from "../table/input.ts";
+import { matrixRows, openMatrix } from "../table/matrix-rows.ts";
+import { badData, badOption, counted, listSome, locateRow, show } from "../table/messages.ts";
+import { type Numbers, readVector } from "../table/numbers.ts";
+import { resized, sparseMatrix } from "../table/sparse-matrix.ts";
+import type { Reading } from "../table/table.ts";
+import { tableRows } from "../table/table-rows.ts";
+
+/** Options of `predict`. */
+export interface PredictOptions {
+  /**
+   * For a model that was fitted with an offset: one number for all rows, or one for each. It is needed if the offset
+   * was given as a list, and otherwise takes the place of its column.
+   */
+  offset?: number | ArrayLike<number>;
+}
+
+/** What scoring reads beside the features: for a table maybe a column, else a list made once the rows are counted. */
+export interface Outcomes {
+  target?: Input | ((count: number) => Float64Array);
+  weights?: Input | ((count: number) => Float64Array);
+}
+
+/** New rows as a model sees them. */
+export interface ModelRows extends Rows {
+  /** The dense part of every row, where one array already holds it and there is nothing else to read. */
+  flat?: Numbers;
+}
+
+/** The columns that a model reads. One fitted on a matrix knows them as x, or as x1, x2 and so on. */
+function layout({ inputs, terms, features, degree = 1 }: Description): { inputs: Input[]; terms: Term[] } {
+  if (inputs && terms) return { inputs, terms };
+  const columns = features.length / degree;
+  return {
+    inputs: Array.from({ length: columns }, (_, column) => ({ name: columnName(column, columns), kind: "number" })),
+    terms: features.map((_, place) => [{ input: Math.floor(place / degree), power: (place % degree) + 1 }]),
+  };
+}
+
+/** How to read new rows' columns: the `readings` option of `toTable` and `openTable`. */
+export function modelReadings(model: Description): Reading[] {
+  const { inputs } = layout(model);
+  return typeof model.offset === "object" ? [...inputs, model.offset] : inputs;
+}
+
+/** Unnamed values, in the order of the inputs, as named columns. */
+function nameColumns(data: unknown, inputs: readonly Input[]): object {
+  const names = inputs.map(({ name }) => name);
+  if (!isList(data)) throw badData(`The model needs a table with the columns ${listSome(names.map(show))}.`);
+  return Array.from(data, (row, at) => {
+    const cells = isList(row) ? row : [row];
+    if (cells.length !== names.length) {
+      throw badData(
+        `${locateRow(at)}: expected values for ${listSome(names.map(show))}, found ${counted(cells.length, "value")}.`,
+      );
+    }
+    return Object.fromEntries(names.map((name, column) => [name, cells[column]]));
+  });
+}
+
+function readOffset(model: Description, offset: PredictOptions["offset"], count: number): Float64Array | undefined {
+  if (offset !== undefined) {
+    return readVector(typeof offset === "number" ? new Float64Array(count).fill(offset) : offset, "offset", count);
+  }
+  if (!model.offset || count === 0) return undefined;
+  throw badOption("The model was fitted with an offset, so give `offset`: one number for each row, or one for all.");
+}
+
+/**
+ * The terms of new data, in the form that the model was fitted on. A table's row with a missing input has weight 0.
+ * `data` is whatever `fit` takes as x or as a table.
+ */
+export function modelRows(
+  model: Description,
+  data: unknown,
+  { offset }: PredictOptions = {},
+  outcomes: Outcomes = {},
+): ModelRows {
+  const { features, degree = 1, inputs: saved, terms: savedTerms } = model;
+  const resolve = (outcome: Outcomes["target"], count: number) =>
+    typeof outcome === "function" ? outcome(count) : outcome;
+  const isPlain =
+    !saved || (saved.length === savedTerms?.length && saved.every(({ name }, place) => name === features[place]));
+  const named = isTable(data) || (!isPlain && !(isList(data) && data.length === 0));
+
+  if (named) {
+    const { inputs, terms } = layout(model);
+    const offsetColumn = offset === undefined && typeof model.offset === "object" ? model.offset : undefined;
+    const readings = [...inputs, offsetColumn, outcomes.target, outcomes.weights].filter(
+      (feed) => typeof feed === "object",
+    );
+    // With no column to read, the rows must still be counted.
+    const table = toTable(isTable(data) ? data : nameColumns(data, inputs), readings.length > 0 ? { readings } : {});
+    const count = table.rowCount;
+    return tableRows(
+      table,
+      { inputs, terms, features },
+      {
+        offset: offsetColumn ?? readOffset(model, offset, count),
+        target: resolve(outcomes.target, count),
+        weights: resolve(outcomes.weights, count),
+      },
+    );
+  }
+
+  const columns = features.length / degree;
+  const plain = openMatrix(data, (x) => sparseMatrix(resized(x, columns)));
+  const { count } = plain;
+  if (count > 0 && plain.denseColumns !== columns && (plain.sparseColumns === 0 || degree > 1)) {
+    throw badData(
+      `The model takes a list of rows of ${counted(columns, "value")} each, and these rows have ${plain.denseColumns}${plain.sparseColumns ? " that are not sparse" : ""}.`,
+    );
+  }
+  const matrix = degree > 1 ? withPowers(plain, degree) : plain;
+  const [targets, weights] = [outcomes.target, outcomes.weights].map(
+    (outcome) => resolve(outcome, count) as Float64Array | undefined,
+  );
+  const offsets = readOffset(model, offset, count);
+  return { ...matrixRows(matrix, targets, weights, offsets), flat: (targets ?? offsets) ? undefined : matrix.flat };
+}

@@ -1,0 +1,129 @@
+import { zeros } from "../base/vector.ts";
+import type { Block } from "../compute/rows.ts";
+import { badData, locateRow } from "../table/messages.ts";
+import type { Numbers } from "../table/numbers.ts";
+import type { Model } from "./model.ts";
+import type { ModelRows } from "./model-rows.ts";
+
+/** The scores of a run of rows, which are valid only during the visit. */
+export interface Scored {
+  start: number;
+  count: number;
+  /** One list, or above two classes one for each class. The offset is included. */
+  scores: Float64Array[];
+  /** Its weights and targets belong to these rows. */
+  block: Block;
+}
+
+/** About as many values as stay in the cache. */
+const blockValues = 1 << 15;
+
+/**
+ * Four rows at a time, so that the additions overlap. Each row is still added up from left to right, so its score
+ * does not depend on the rows around it.
+ */
+function addDense(scores: Float64Array, count: number, dense: Numbers, first: number, slopes: Float64Array): void {
+  const width = slopes.length;
+  let row = 0;
+  for (; row + 3 < count; row += 4) {
+    let a = scores[row];
+    let b = scores[row + 1];
+    let c = scores[row + 2];
+    let d = scores[row + 3];
+    for (let column = 0, at = first + row * width; column < width; column++, at++) {
+      const slope = slopes[column];
+      a += slope * dense[at];
+      b += slope * dense[at + width];
+      c += slope * dense[at + 2 * width];
+      d += slope * dense[at + 3 * width];
+    }
+    scores[row] = a;
+    scores[row + 1] = b;
+    scores[row + 2] = c;
+    scores[row + 3] = d;
+  }
+  for (; row < count; row++) {
+    for (let column = 0; column < width; column++) scores[row] += slopes[column] * dense[first + row * width + column];
+  }
+}
+
+function addSparse(
+  scores: Float64Array,
+  count: number,
+  { starts, indices, values }: Block,
+  slopes: ArrayLike<number>,
+): void {
+  for (let row = 0; row < count; row++) {
+    let sum = scores[row];
+    for (let entry = starts[row]; entry < starts[row + 1]; entry++) sum += slopes[indices[entry]] * values[entry];
+    scores[row] = sum;
+  }
+}
+
+/** Scores every row, a run at a time. It is the only place that applies a model's parameters. */
+export function visitScores(model: Model, rows: ModelRows, visit: (scored: Scored) => void): void {
+  const { denseColumns, sparseColumns, places, flat } = rows;
+  const intercepts = [model.intercept].flat();
+  const runs = (typeof model.intercept === "number" ? [model.coefficients] : model.coefficients) as number[][];
+  const stored = runs.map((run) => (places ? Array.from(places, (place) => run[place]) : run));
+  const denseSlopes = stored.map((run) => zeros(denseColumns).map((_, column) => run[column]));
+  const sparseSlopes = stored.map((run) => (denseColumns > 0 ? run.slice(denseColumns) : run));
+
+  const perRow = denseColumns + rows.entries(0, rows.count) / rows.count + runs.length;
+  const step = Math.min(rows.count, Math.max(rows.grain, 4 * Math.ceil(blockValues / 4 / perRow))) || 0;
+  const scores = runs.map(() => zeros(step));
+  const block: Block = {
+    dense: zeros(flat ? 0 : step * denseColumns),
+    starts: new Int32Array(step + 1),
+    indices: new Int32Array(0),
+    values: zeros(0),
+    targets: zeros(step),
+    weights: zeros(step).fill(1),
+    offsets: zeros(step),
+  };
+
+  for (let start = 0; start < rows.count; start += step) {
+    const count = Math.min(step, rows.count - start);
+    const entries = rows.entries(start, start + count);
+    if (entries > block.indices.length) {
+      block.indices = new Int32Array(2 * entries);
+      block.values = zeros(2 * entries);
+    }
+    if (!flat) rows.read(start, start + count, block, 0);
+    scores.forEach((into, run) => {
+      for (let row = 0; row < count; row++) into[row] = intercepts[run] + block.offsets[row];
+      addDense(into, count, flat ?? block.dense, flat ? start * denseColumns : 0, denseSlopes[run]);
+      if (sparseColumns > 0) addSparse(into, count, block, sparseSlopes[run]);
+      for (let row = 0; row < count; row++) {
+        if (Number.isFinite(into[row]) || block.weights[row] === 0) continue;
+        rows.checkFinite();
+        throw badData(`${locateRow(start + row)}: the prediction is too large for a double. Check the row's values.`);
+      }
+    });
+    visit({ start, count, scores, block });
+  }
+}
+
+/** The position of the class that a row's scores choose. Of two classes, the last needs a score above 0. */
+export function chosenClass(scores: readonly Float64Array[], row: number): number {
+  if (scores.length === 1) return Number(scores[0][row] > 0);
+  let best = 0;
+  for (let other = 1; other < scores.length; other++) if (scores[other][row] > scores[best][row]) best = other;
+  return best;
+}
+
+/** The logarithm of each class's probability under the logistic loss. It stays finite at any score. */
+export function logProbabilities(scores: readonly Float64Array[], row: number): number[] {
+  const all = scores.length === 1 ? [0, scores[0][row]] : scores.map((run) => run[row]);
+  const best = chosenClass(scores, row);
+  const top = all[best];
+  const logTotal = Math.log1p(
+    all.reduce((sum, score, position) => (position === best ? sum : sum + Math.exp(score - top)), 0),
+  );
+  return all.map((score) => score - top - logTotal);
+}
+
+/** Whether a regression's prediction is e to the power of its score. */
+export function hasLogLink({ loss }: Model): boolean {
+  return loss === "poisson" || loss === "gamma";
+}

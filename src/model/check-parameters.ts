@@ -33,8 +33,8 @@ function isInput(input: Input | undefined): boolean {
 }
 
 /**
- * Checks all that predicting relies on, once for each model. It does without a schema library, which would be a
- * fifth of a bundle that only predicts.
+ * Checks all that predicting relies on, once for each model. It does without a schema library, to keep a
+ * bundle that only predicts small.
  */
 export function checkParameters(value: unknown): Model {
   const model = value as Model;

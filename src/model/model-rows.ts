@@ -1,8 +1,8 @@
 import type { Rows } from "../compute/rows.ts";
-import { toTable } from "../table/columns.ts";
 import { columnName, withPowers } from "../table/dense-matrix.ts";
 import type { Description, Input, Term } from "../table/design.ts";
 import { isList, isTable } from "../table/input.ts";
+import { knownTable } from "../table/known-table.ts";
 import { matrixRows, openMatrix } from "../table/matrix-rows.ts";
 import { badData, badOption, counted, listSome, locateRow, show } from "../table/messages.ts";
 import { type Numbers, readVector } from "../table/numbers.ts";
@@ -93,8 +93,7 @@ export function modelRows(
     const readings = [...inputs, offsetColumn, outcomes.target, outcomes.weights].filter(
       (feed) => typeof feed === "object",
     );
-    // With no column to read, the rows must still be counted.
-    const table = toTable(isTable(data) ? data : nameColumns(data, inputs), readings.length > 0 ? { readings } : {});
+    const table = knownTable(isTable(data) ? data : nameColumns(data, inputs), readings);
     const count = table.rowCount;
     return tableRows(
       table,

@@ -117,6 +117,7 @@ export class ColumnBuilder {
     const stale = this.isStale(reading);
     const problem = this.findProblem(reading, file, locate);
     if (problem) column.problem = problem;
+    else if (reading.kind === "number" && reader.decimal.unclear) column.decimal ??= ".";
     if (reading.kind === "text" ? reader.overflowed : this.holdsCodes()) column.varied = true;
     if (reading.kind === "number" && reader.units.has("%")) column.percent = true;
     return stale && !problem ? { column, again: new ColumnBuilder(this.name, this.options, reading) } : { column };

@@ -1,10 +1,11 @@
 import { zeros } from "../base/vector.ts";
-import { arrowCells, type Cells } from "./arrow.ts";
+import type { Cells } from "./arrow.ts";
 import { ColumnBuilder, finishColumns, type ReadOptions } from "./column-builder.ts";
-import { type ArrowTable, isList, isRecord } from "./input.ts";
+import { isRecord } from "./input.ts";
 import { classifies } from "./labels.ts";
 import { badData, locateRow, show } from "./messages.ts";
-import { checkLength, isNumbers } from "./numbers.ts";
+import { isTyped, namedCells } from "./named-cells.ts";
+import { isNumbers } from "./numbers.ts";
 import { type FedColumn, feedObjects, type Wanted } from "./objects.ts";
 import type { Column, Table } from "./table.ts";
 
@@ -18,31 +19,21 @@ function feedCells(builder: ColumnBuilder, { cells, days }: Cells): FedColumn {
 
 function feed(data: object, options: ReadOptions, wanted: Wanted): FedColumn[] {
   if (Array.isArray(data)) return data.length > 0 ? feedObjects(data, options, wanted) : [];
-  const arrow = data as ArrowTable;
-  if (typeof arrow.getChildAt === "function") {
-    return arrow.schema.fields.flatMap(({ name }, index) =>
-      wanted(name, "") ? feedCells(new ColumnBuilder(name, options), arrowCells(arrow, index)) : [],
-    );
-  }
-  const entries = Object.entries(data);
-  return entries.flatMap(([name, cells]) => {
-    if (!isList(cells)) {
-      throw badData(`Column ${show(name)} must be a list, found ${show(cells)}. A single row goes in a list: [row].`);
-    }
-    checkLength(cells, name, entries[0][1].length);
-    return wanted(name, cells[0]) ? feedCells(new ColumnBuilder(name, options), { cells }) : [];
+  return namedCells(data).flatMap(({ name, fetch }) => {
+    const fetched = fetch();
+    return wanted(name, fetched.cells[0]) ? feedCells(new ColumnBuilder(name, options), fetched) : [];
   });
 }
 
 /** Reads only the columns that are named, unless some name is not a column's: an interaction, or a mistake. */
 function feedNeeded(data: object, options: ReadOptions): FedColumn[] {
-  const { readings, target, features, weights, offset, categorical = [] } = options;
-  const named =
-    readings?.map(({ name }) => name) ?? (features && [target, weights, offset, ...features, ...categorical]);
-  if (named && (readings || target !== undefined)) {
-    const names = new Set(named.filter((name) => typeof name === "string"));
-    // When fitting, text is read too: it may label the rows, or show how another column writes its numbers.
-    const fed = feed(data, options, (name, first) => names.has(name) || (!readings && typeof first === "string"));
+  const { target, features, weights, offset, categorical = [] } = options;
+  if (features && target !== undefined) {
+    const names = new Set(
+      [target, weights, offset, ...features, ...categorical].filter((name) => typeof name === "string"),
+    );
+    // Text is read too: it may label the rows, or show how another column writes its numbers.
+    const fed = feed(data, options, (name, first) => names.has(name) || typeof first === "string");
     if (fed.filter(({ builder }) => names.has(builder.name)).length === names.size) return fed;
   }
   return feed(data, options, () => true);
@@ -62,7 +53,7 @@ export function toTable(data: unknown, options: ReadOptions): Table {
   if (!Array.isArray(data) && !isRecord(data)) {
     throw badData(`Expected a list of objects, an object of columns or an Arrow table, found ${show(data)}.`);
   }
-  if ("locate" in data && typeof data.locate === "function") return data as unknown as Table;
+  if (isTyped(data)) return data;
   const fed = feedNeeded(data, options);
   const finish = () =>
     finishColumns(

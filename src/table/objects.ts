@@ -2,6 +2,7 @@ import { zeros } from "../base/vector.ts";
 import { ColumnBuilder, type ReadOptions } from "./column-builder.ts";
 import { isRecord } from "./input.ts";
 import { badData, locateRow, show } from "./messages.ts";
+import { pick, type Row } from "./named-cells.ts";
 import type { Numbers } from "./numbers.ts";
 
 /** A column whose cells have all been given to its builder. */
@@ -15,16 +16,8 @@ export interface FedColumn {
 /** Whether to read a column, given its name and its first cell. */
 export type Wanted = (name: string, first: unknown) => boolean;
 
-type Row = Record<string, unknown>;
-
 /** Few enough rows that they are still in the cache when a column has to be fetched from them again. */
 const chunkRows = 1024;
-
-function pick(rows: readonly Row[], name: string, start: number, end: number): unknown[] {
-  // Every object inherits "constructor" and "__proto__", which are cells only where they are its own.
-  const inherited = name in Object.prototype;
-  return rows.slice(start, end).map((row) => (inherited && !Object.hasOwn(row, name) ? undefined : row[name]));
-}
 
 /**
  * Deals out rows that have just the keys `names`, in that order: numbers to `values` and the rest to `others`.
@@ -90,11 +83,12 @@ export function feedObjects(rows: readonly Row[], options: ReadOptions, wanted: 
       if (!into) return;
       const otherCount = dealt ? others[column].length : -1;
       if (otherCount === 0 && builder.kind !== "text") builder.appendNumbers(into);
-      else builder.append(otherCount === into.length ? others[column] : pick(rows, builder.name, start, end), into);
+      else
+        builder.append(otherCount === into.length ? others[column] : pick(rows.slice(start, end), builder.name), into);
     });
   }
   return builders.flatMap((builder, column) => {
     const into = values[column];
-    return into ? { builder, values: into, cells: () => pick(rows, builder.name, 0, rows.length) } : [];
+    return into ? { builder, values: into, cells: () => pick(rows, builder.name) } : [];
   });
 }

@@ -33,6 +33,30 @@ describe("a table", () => {
     expect(predict(model, { day: [new Date(0), 5, "14/01/1970"], cost: [1.5, "0.5", 0] })).toEqual([1.5, 5.5, 13]);
   });
 
+  test.each([
+    [["1.234%", "2.345%"]],
+    [["$1,200", "$900"]],
+    [["1.200", "2,5", "-"]],
+    [["1 200,5 €", "(3)", "None"]],
+    [["01/02/2024", "01/13/2024", "NA"]],
+    [["5 Mar 2024", new Date(0)]],
+  ])("reads %s as fitting did, together and one by one", (x) => {
+    const data = { x, y: x.map((_, row) => row) };
+    const model = tableModel(data, {}, 0, [1]);
+    const fitted = [...toTable(data, {}).read(0, 0, x.length)].map((value) => (Number.isNaN(value) ? null : value));
+    expect(predict(model, data)).toEqual(fitted);
+    expect(x.flatMap((cell) => predict(model, [{ x: cell }]))).toEqual(fitted);
+  });
+
+  test("refuses a spelling that nothing settles, and a date in milliseconds", () => {
+    const model = tableModel({ day: [new Date(0)], size: [1], y: [1] }, {}, 0, [1, 1]);
+    expect(() => predict(model, [{ day: "01/02/2024", size: 1 }])).toThrow(/one meaning.*"01\/02\/2024"/);
+    expect(() => predict(model, [{ day: 1, size: "1,234" }])).toThrow(/one meaning.*"1,234"/);
+    expect(() => predict(model, { day: [1, 1], size: ["1.5", "2,5"] })).toThrow(/Row 1, column "size"/);
+    expect(() => predict(model, [{ day: 1.7e12, size: 1 }])).toThrow(/expected a date/);
+    expect(() => predict(model, [{ day: 1, size: new Date(0) }])).toThrow(/expected a number/);
+  });
+
   test("keeps a category's kind when the new cells all look like numbers", () => {
     const model = tableModel({ rooms: ["1", "2", "3+"], y: [1, 2, 3] }, { categorical: ["rooms"] }, 0, [20, 30]);
     for (const data of [{ rooms: ["2", 1] }, { rooms: Int8Array.of(2, 1) }, toTable({ rooms: [2, 1] }, {})]) {

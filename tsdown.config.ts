@@ -2,7 +2,13 @@ import { defineConfig } from "tsdown";
 import { deferSpecialFunctions } from "./scripts/defer-special-functions.ts";
 
 export default defineConfig({
-  entry: { index: "src/index.ts" },
+  entry: {
+    index: "src/index.ts",
+    files: "src/files/index.ts",
+    "files-browser": "src/files/browser.ts",
+    "files-worker": "src/files/node/worker.ts",
+  },
+  deps: { neverBundle: [/^node:/] },
   platform: "neutral",
   target: "node20",
   dts: true,

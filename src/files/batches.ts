@@ -1,0 +1,94 @@
+import { spellDate } from "../table/dates.ts";
+import type { SparseMatrix } from "../table/input.ts";
+import { asNumber } from "../table/numbers.ts";
+import type { Reading, Table } from "../table/table.ts";
+import { type Contents, openContents } from "./bytes/open.ts";
+import { knownBase, readLibsvm, zeroIndex } from "./formats/libsvm.ts";
+import type { Host } from "./host.ts";
+import { cellOptions, readChunks } from "./open.ts";
+import { checkSignal } from "./options.ts";
+import { Storage } from "./store/storage.ts";
+import { TableBuilder } from "./store/table-builder.ts";
+
+/**
+ * Some rows of a file.
+ *
+ * @example
+ * for await (const batch of readBatches("examples/simple.csv")) console.log(batch.header, batch.cells(0));
+ */
+export interface Batch {
+  /** The names as the file has them. For LIBSVM, just `label`. JSON rows may bring more names in a later batch. */
+  header: readonly string[];
+  rowCount: number;
+  /** What `predict` takes: a table, or sparse rows for LIBSVM. */
+  data: Table | SparseMatrix;
+  /** For LIBSVM: each row's label, NaN where it has none. */
+  labels?: Float64Array;
+  /** A row's cells as the file spells them, one for each name of `header`. */
+  cells(row: number): string[];
+  /** Where the user finds a row, such as "Line 213". */
+  locate(row: number): string;
+  /** Sentences for the user that have come up since the last batch. */
+  notes: string[];
+}
+
+const batchBytes = 256 * 1024;
+
+function spell(cell: unknown): string {
+  if (cell instanceof Date) return spellDate(asNumber(cell));
+  if (typeof cell !== "object" || cell === null) return String(cell ?? "");
+  return JSON.stringify(cell, (_, value) => (typeof value === "bigint" ? Number(value) : value));
+}
+
+async function* sparseBatches(host: Host, { bytes }: Contents): AsyncGenerator<Omit<Batch, "notes">> {
+  let base = knownBase(host.options);
+  let columns = 0;
+  for await (const chunk of readLibsvm(host, bytes, batchBytes)) {
+    if (chunk.hasZero && base === 1) throw zeroIndex(chunk);
+    base ??= chunk.hasZero ? 0 : 1;
+    columns = Math.max(columns, chunk.highest + 1 - base);
+    const [labels, lines, data] = [chunk.labels.slice(), chunk.rowLines.slice(), chunk.data.slice()];
+    const [indices, indptr] = [chunk.indices.slice(), chunk.indptr.slice()];
+    if (base > 0) for (let entry = 0; entry < indices.length; entry++) indices[entry]--;
+    yield {
+      header: ["label"],
+      rowCount: labels.length,
+      data: { data, indices, indptr, rows: labels.length, columns },
+      labels,
+      cells: (row) => [Number.isNaN(labels[row]) ? "" : String(labels[row])],
+      locate: (row) => `Line ${lines[row]}`,
+    };
+  }
+}
+
+async function* tableBatches(host: Host, contents: Contents): AsyncGenerator<Omit<Batch, "notes">> {
+  const options = cellOptions(host.options);
+  // What one batch shows of a column holds for those after it.
+  const known = new Map<string, Reading>(options.readings?.map((reading) => [reading.name, reading]));
+  for await (const chunk of readChunks(host, contents, (names) => names.map(() => "cells"), batchBytes)) {
+    const builder = new TableBuilder(new Storage(), { ...options, readings: [...known.values()] });
+    do builder.append({ ...chunk, header: undefined });
+    while (!builder.finishPass());
+    const data = builder.table();
+    for (const { name, kind, decimal, dateOrder, missingCount } of data.columns) {
+      const before = known.get(name);
+      if (missingCount === data.rowCount) continue;
+      known.set(name, { name, kind, decimal: decimal ?? before?.decimal, dateOrder: dateOrder ?? before?.dateOrder });
+    }
+    const columns = chunk.columns as ArrayLike<unknown>[];
+    const cells = (row: number): string[] => columns.map((column) => spell(column[row]));
+    yield { header: [...(chunk.header ?? chunk.names)], rowCount: data.rowCount, data, cells, locate: data.locate };
+  }
+}
+
+/** One pass over a file, in batches that stay valid. A batch may have no rows, as when there is only a header. */
+export async function* streamBatches(host: Host): AsyncGenerator<Batch> {
+  const contents = await openContents(host);
+  let told = 0;
+  for await (const batch of (contents.format === "libsvm" ? sparseBatches : tableBatches)(host, contents)) {
+    checkSignal(host.options);
+    const notes = [...host.notes].slice(told);
+    told += notes.length;
+    yield { ...batch, notes };
+  }
+}

@@ -1,0 +1,65 @@
+import type { Bytes } from "../host.ts";
+import { megabyte, rowLimit } from "../limits.ts";
+
+/** Whole lines of text. It is valid until it is released. */
+export interface Segment {
+  bytes: Uint8Array<ArrayBuffer>;
+  last: boolean;
+  /** It is only a part of a line, which is past the limit. */
+  overlong?: boolean;
+}
+
+/** Enough to judge a file's layout by. */
+const firstSize = 128 * 1024;
+/** The last segment holds at least this much, so that a footer is never split from the end. */
+const tailSize = 4096;
+
+/** Just past the last line end before `end`, or 0. It never parts a carriage return from its line feed. */
+function lastBreak(bytes: Uint8Array, end: number): number {
+  let at = end;
+  while (at > 0 && bytes[at - 1] !== 10 && (bytes[at - 1] !== 13 || bytes[at] === 10)) at--;
+  return at;
+}
+
+/** Cuts text at line ends. The cuts do not depend on how the bytes arrive. Buffers in `spare` are used again. */
+export async function* segments(bytes: Bytes, size = megabyte, spare: ArrayBuffer[] = []): AsyncGenerator<Segment> {
+  let buffer = new Uint8Array(firstSize);
+  let length = 0;
+  let isFirst = true;
+  for await (const piece of bytes) {
+    for (let from = 0; from < piece.length; ) {
+      const count = Math.min(piece.length - from, buffer.length - length);
+      buffer.set(piece.subarray(from, from + count), length);
+      from += count;
+      length += count;
+      if (length < buffer.length) break;
+      let cut = lastBreak(buffer, length - tailSize);
+      const overlong = cut === 0 && length > rowLimit;
+      if (overlong) cut = length - tailSize;
+      if (isFirst && length < rowLimit && !hasLines(buffer, cut, 20)) cut = 0;
+      const room =
+        cut === 0
+          ? Math.min(2 * length, rowLimit + 2 * tailSize)
+          : Math.max(size, Math.min(2 * (length - cut), rowLimit + 2 * tailSize));
+      const next = new Uint8Array(
+        spare.at(-1)?.byteLength === room ? (spare.pop() as ArrayBuffer) : new ArrayBuffer(room),
+      );
+      next.set(buffer.subarray(cut, length));
+      length -= cut;
+      if (cut > 0) {
+        isFirst = false;
+        yield { bytes: buffer.subarray(0, cut), last: false, overlong };
+      }
+      buffer = next;
+    }
+  }
+  const cut = isFirst ? 0 : lastBreak(buffer, Math.max(0, length - tailSize));
+  if (cut > 0) yield { bytes: buffer.slice(0, cut), last: false };
+  yield { bytes: buffer.subarray(cut, length), last: true };
+}
+
+function hasLines(bytes: Uint8Array, end: number, count: number): boolean {
+  let at = end;
+  for (let line = 0; line < count && at > 0; line++) at = lastBreak(bytes, at - 1);
+  return at > 0;
+}

@@ -1,0 +1,27 @@
+import { isGapAmongValues, readBoolean, readNumber } from "../../table/cells.ts";
+import { readDate } from "../../table/dates.ts";
+
+/** Whether a cell could be a number, a date or a boolean. A name could not. */
+export function isValue(cell: string): boolean {
+  return Boolean(readNumber(cell) ?? readDate(cell)) || !Number.isNaN(readBoolean(cell));
+}
+
+export function isWord(cell = ""): boolean {
+  return !isGapAmongValues(cell) && !isValue(cell);
+}
+
+export function countFilled(cells: readonly string[]): number {
+  return cells.filter(Boolean).length;
+}
+
+/** The count of cells, less the empty ones at the end. */
+export function filledWidth(cells: readonly string[]): number {
+  return cells.findLastIndex(Boolean) + 1;
+}
+
+/** The commonest count of cells. A tie goes to the wider, since titles and footers are narrow. */
+export function usualWidth(rows: readonly (readonly string[])[]): number {
+  const counts = new Map<number, number>();
+  for (const { length } of rows) counts.set(length, (counts.get(length) ?? 0) + 1);
+  return [...counts].sort((one, other) => other[1] - one[1] || other[0] - one[0])[0]?.[0] ?? 0;
+}

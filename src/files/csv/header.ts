@@ -1,0 +1,121 @@
+import { isGapAmongValues } from "../../table/cells.ts";
+import type { TextRecord } from "../scan/delimited.ts";
+import { countFilled, filledWidth, isValue, isWord, usualWidth } from "./cells.ts";
+import { isComment } from "./separator.ts";
+
+/** What stands above a table's rows. */
+export interface Heading {
+  /** One for each column, empty where it has no name. */
+  header: string[];
+  /** The record that names the columns. */
+  named?: TextRecord;
+  /** A row of units below it. */
+  units?: TextRecord;
+  /** The last record that is no row, if there is one. */
+  above?: TextRecord;
+  /** The columns that hold numbers, dates or booleans. */
+  valueColumns: number[];
+}
+
+const unit =
+  /^(?:[([].*[)\]]|\D*[/%°\p{Sc}²³µ].*|[kcmnMG]?(?:m[23]?|g|s|l|L|W|Wh|J|N|Pa|V|A|Hz|B)|[hKCFt]|min|sec|hrs?|days?|years?|yrs?|lbs?|oz|ft|in|mi|mph|mpg|hp|rpm|psi|bar|hPa|ppm|deg[CF]?|pcs|USD|EUR|GBP|units?)$/u;
+
+function findValueColumns(rows: readonly TextRecord[], width: number): number[] {
+  const regular = rows.filter(({ cells }) => cells.length === width);
+  const body = regular.slice(regular.length > 1 ? 1 : 0).slice(-Math.max(5, Math.min(20, 5000 / width)));
+  return Array.from({ length: width }, (_, column) => column).filter((column) => {
+    const cells = body.map((row) => row.cells[column]).filter((cell) => !isGapAmongValues(cell));
+    return cells.length > 0 && cells.filter(isValue).length >= cells.length / 2;
+  });
+}
+
+/** Whether a first row of numbers is names all the same: years above other amounts, or pandas's 0, 1, 2. */
+function hasNumbersForNames([first, ...body]: readonly TextRecord[], valueColumns: readonly number[]): boolean {
+  if (body.length === 0) return false;
+  const names = first.cells[0] === "" ? first.cells.slice(1) : first.cells;
+  if (first.cells.length > 2 && names.every((name, column) => name === String(column))) {
+    return names !== first.cells || body.some(({ cells }) => cells.some((cell) => /\.\d/.test(cell)));
+  }
+  const isYear = (cell: string): boolean => /^(?:19|20)\d\d$/.test(cell);
+  const isPeriod = (cell: string): boolean => isYear(cell) || /^\d{4}-\d\d/.test(cell);
+  return (
+    (valueColumns.length > 2 || valueColumns.length < first.cells.length) &&
+    valueColumns.every((column) => isPeriod(first.cells[column]) && !body.some((row) => isPeriod(row.cells[column])))
+  );
+}
+
+/** Among the records above the first row of values, the one with the most names. After a gap, a tie goes to the later. */
+function findNames(leading: readonly TextRecord[], width: number, valueColumns: number[]): TextRecord | undefined {
+  let best: TextRecord | undefined;
+  let bestCount = 0;
+  leading.forEach((record, at) => {
+    const { cells, line } = record;
+    const words = valueColumns.map((column) => cells[column]).filter(isWord);
+    // A lone word that starts like a number is a slip in a row.
+    const isNames = words.length === valueColumns.length || words.some((word) => !/^[-+]?\d/.test(word));
+    if (!isNames || cells.length < Math.min(width, 2)) return;
+    const count = new Set(cells.filter(Boolean)).size;
+    const followsGap = at > 0 && line > leading[at - 1].line + leading[at - 1].lineCount;
+    const isFuller = countFilled(cells) > countFilled(best?.cells ?? []);
+    if ((count > bestCount && isFuller) || (count >= bestCount && followsGap)) [best, bestCount] = [record, count];
+  });
+  return best;
+}
+
+function isUnits({ cells }: TextRecord, valueColumns: readonly number[]): boolean {
+  const filled = cells.filter((cell) => !isGapAmongValues(cell));
+  const inValues = valueColumns.some((column) => isWord(cells[column]));
+  return inValues && !filled.some(isValue) && filled.filter((cell) => unit.test(cell)).length > filled.length / 2;
+}
+
+/** R's `write.table` leaves out the name of its column of row names. */
+function hasRowNames(bytes: Uint8Array, body: readonly TextRecord[], nameCount: number): boolean {
+  const isNamed = ({ cells, start }: TextRecord): boolean =>
+    cells.length === nameCount + 1 && cells[nameCount] !== "" && bytes[start] === 34;
+  return body.length > 1 && body.every(isNamed) && new Set(body.map(({ cells }) => cells[0])).size === body.length;
+}
+
+/** Finds the header among a file's first records, below any titles and comments. `given` is the user's own word. */
+export function findHeading(bytes: Uint8Array, sample: readonly TextRecord[], given?: boolean): Heading {
+  const width = usualWidth(sample.filter((record) => !isComment(record)).map(({ cells }) => cells));
+  // A # with a row's cells may be a name, as in "#,price" or "# of rooms,price", or a cell such as #1.
+  const isRow = (record: TextRecord): boolean =>
+    !isComment(record) || (record.cells.length >= width && /^#(?! )/.test(record.cells[0]) && width !== 1);
+  const rows = sample.filter(isRow);
+  const valueColumns = findValueColumns(rows, width);
+  const isTitle = ({ cells }: TextRecord): boolean => width > 1 && filledWidth(cells) === 1 && isWord(cells[0]);
+  const isData = ({ cells }: TextRecord): boolean =>
+    cells.length >= width &&
+    !valueColumns.some((column) => isWord(cells[column])) &&
+    valueColumns.filter((column) => isValue(cells[column])).length > valueColumns.length / 2;
+  const untitled = rows.slice(
+    Math.max(
+      0,
+      rows.findIndex((record) => !isTitle(record)),
+    ),
+  );
+
+  let named: TextRecord | undefined;
+  if (given !== false && valueColumns.length === 0) {
+    named = untitled.find(({ cells }) => countFilled(cells) >= width / 2) ?? untitled[0];
+  } else if (given !== false) {
+    const firstData = rows.findIndex(isData);
+    named = findNames(rows.slice(0, firstData < 0 ? rows.length : firstData), width, valueColumns);
+    if (!named && (given || hasNumbersForNames(untitled, valueColumns))) named = untitled[0];
+  }
+  let names = named?.cells;
+  const before = sample[sample.indexOf(untitled[0]) - 1] as TextRecord | undefined;
+  if (!named && given !== false && before && isComment(before)) {
+    // NumPy writes its header as a comment.
+    const [first, ...rest] = before.cells;
+    const cells = first === "#" ? rest : [first.replace(/^#\s*(?!of )/, ""), ...rest];
+    if (cells.length === width && cells.every(isWord)) [named, names] = [before, cells];
+  }
+
+  const below = named ? rows.filter(({ start }) => start > named.start) : untitled;
+  const units = named && below.length > 1 && isUnits(below[0], valueColumns) ? below[0] : undefined;
+  const header = names && hasRowNames(bytes, below, names.length) ? ["", ...names] : (names ?? Array(width).fill(""));
+  // Trailing separators make no column.
+  const used = Math.max(filledWidth(header), ...below.map(({ cells }) => filledWidth(cells)));
+  return { header: header.slice(0, used), named, units, above: units ?? named ?? before, valueColumns };
+}

@@ -1,0 +1,90 @@
+import {
+  type AsyncBuffer,
+  type DecodedArray,
+  flatten,
+  parquetMetadataAsync,
+  parquetRead,
+  parquetSchema,
+} from "hyparquet";
+import { compressors } from "hyparquet-compressors";
+import { FallLineError } from "../../base/error.ts";
+import { show } from "../../table/messages.ts";
+import type { Contents } from "../bytes/open.ts";
+import { type Chunk, countFrom, type Demand } from "../chunk.ts";
+import type { Host } from "../host.ts";
+import { badFile, checkColumnCount, checkGrowth, megabyte } from "../limits.ts";
+import { checkSignal } from "../options.ts";
+import { PagedList } from "../store/paged-list.ts";
+
+const batchRows = 4096;
+
+/** Parquet is read from its end, so what comes through a pipe or gzip is stored first. */
+async function randomAccess({ source, storage }: Host, { bytes, packed }: Contents): Promise<AsyncBuffer> {
+  const { size, slice } = source;
+  const stored = new PagedList(storage, Uint8Array, megabyte);
+  for await (const piece of bytes) {
+    if (slice && size && !packed) return { byteLength: size, slice: (start, end = size) => slice(start, end) };
+    stored.append(piece);
+  }
+  const byteLength = stored.length;
+  return {
+    byteLength,
+    slice: (start, end = byteLength) => stored.read(start, Math.min(end, byteLength)).slice().buffer,
+  };
+}
+
+async function explained<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof FallLineError) throw error;
+    const reason = show(error instanceof Error ? error.message : error);
+    throw badFile(`${name} could not be read as Parquet (${reason}). Copy it again, or save it as CSV.`, error);
+  }
+}
+
+/** Reads a row group at a time. Unless `together`, each column comes alone, so that only one is decoded at once. */
+export async function* readParquet(
+  host: Host,
+  contents: Contents,
+  demand: Demand,
+  together: boolean,
+): AsyncGenerator<Chunk> {
+  const { name } = host.source;
+  const file = await randomAccess(host, contents);
+  const metadata = await explained(name, async () => parquetMetadataAsync(file));
+  const names = await explained(name, async () => parquetSchema(metadata).children.map(({ element }) => element.name));
+  checkColumnCount(names.length);
+  const groups = metadata.row_groups;
+  const rowCount = groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
+  const unpacked = groups.reduce((sum, group) => sum + Number(group.total_byte_size), 0);
+  checkGrowth(name, file.byteLength, Math.max(unpacked, rowCount * names.length * 8));
+
+  async function readColumn(column: string, rowStart: number, count: number): Promise<DecodedArray> {
+    const pages: DecodedArray[] = [];
+    const range = { rowStart, rowEnd: rowStart + count, columns: [column] };
+    await parquetRead({ file, metadata, compressors, ...range, onChunk: ({ columnData }) => pages.push(columnData) });
+    const cells = flatten(pages);
+    if (cells.length !== count) throw new Error(`column ${column} has ${cells.length} of ${count} rows`);
+    return cells;
+  }
+
+  let start = 0;
+  for (const count of groups.map((group) => Number(group.num_rows)).filter(Boolean)) {
+    const places = countFrom(start + 1, count);
+    const wanted = demand(names, rowCount <= batchRows).flatMap((mode, column) => (mode === "skip" ? [] : [column]));
+    const held: DecodedArray[] = [];
+    for (const [at, column] of wanted.entries()) {
+      const columns = together ? held : [];
+      columns[column] = await explained(name, () => readColumn(names[column], start, count));
+      host.options.onProgress?.({ phase: "reading", share: (start + (count * (at + 1)) / wanted.length) / rowCount });
+      checkSignal(host.options);
+      if (!together) yield { names, columns, places, unit: "Row", partial: at < wanted.length - 1 };
+    }
+    for (let from = 0; together && from < count; from += batchRows) {
+      const columns = held.map((cells) => cells.slice(from, from + batchRows));
+      yield { names, columns, places: places.subarray(from, from + batchRows), unit: "Row" };
+    }
+    start += count;
+  }
+}

@@ -1,0 +1,31 @@
+import type { FileOptions } from "./options.ts";
+import type { Helpers } from "./scan/in-order.ts";
+import type { Storage } from "./store/storage.ts";
+
+export type Bytes = AsyncIterable<Uint8Array>;
+
+/** Bytes as the user gave them. */
+export interface Source {
+  /** As a message shows it, at the start of a sentence. */
+  name: string;
+  /** The file's name, for its extension. */
+  fileName: string;
+  /** Absent for a pipe. */
+  size?: number;
+  /** From the start, on each call. A piece may be overwritten once the next is asked for. */
+  read(): Bytes;
+  /** Absent for a pipe. */
+  slice?(start: number, end: number): Promise<ArrayBuffer>;
+}
+
+/** What reading a file needs from Node or from a browser. */
+export interface Host {
+  source: Source;
+  options: FileOptions;
+  storage: Storage;
+  gunzip(packed: Bytes): Bytes;
+  /** Other threads to scan with. */
+  startHelpers?(): Promise<Helpers | undefined>;
+  /** Sentences for the user, about what was left out or assumed. */
+  notes: Set<string>;
+}

@@ -1,0 +1,58 @@
+import { type Batch, streamBatches } from "./batches.ts";
+import { openHost } from "./node/host.ts";
+import { asTable, type FileTable, type OpenedFile, parseFile } from "./open.ts";
+import type { FileOptions } from "./options.ts";
+
+export type { Batch } from "./batches.ts";
+export { type FileContents, parseContents, parseTable } from "./browser.ts";
+export type { FileTable, OpenedFile, SparseFile, TableFile } from "./open.ts";
+export { type FileOptions, type FileProgress, type FormatName, formatNames } from "./options.ts";
+
+/**
+ * Parses a file of any format once, so that it can be fitted and scored many times. `-` is standard input. Where
+ * `target` and `features` are both given, the other columns of a large file are left unread.
+ *
+ * @example
+ * const file = await openFile("examples/chocolate.csv");
+ * console.log(file.format, file.rowCount);
+ * file.close();
+ */
+export async function openFile(path: string | URL, options: FileOptions = {}): Promise<OpenedFile> {
+  const host = await openHost(path, options, "several");
+  try {
+    return await parseFile(host);
+  } catch (error) {
+    host.storage.close();
+    throw error;
+  } finally {
+    await host.source.close();
+  }
+}
+
+/**
+ * As `openFile`, for a file of named columns. What does not fit in memory goes to a temporary file, until `close`.
+ *
+ * @example
+ * const table = await openTable("examples/chocolate.csv");
+ * const models = [1, 2].map((degree) => fit(table, { degree }));
+ * table.close();
+ */
+export async function openTable(path: string | URL, options: FileOptions = {}): Promise<FileTable> {
+  return asTable(await openFile(path, options));
+}
+
+/**
+ * Reads a file once, a batch of rows at a time, and keeps none of it. Give `model` if the rows are for `predict`.
+ *
+ * @example
+ * for await (const { data } of readBatches("examples/simple.csv", { model })) console.log(predict(model, data));
+ */
+export async function* readBatches(path: string | URL, options: FileOptions = {}): AsyncGenerator<Batch> {
+  const host = await openHost(path, options, "one");
+  try {
+    yield* streamBatches(host);
+  } finally {
+    host.storage.close();
+    await host.source.close();
+  }
+}

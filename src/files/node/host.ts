@@ -1,0 +1,29 @@
+import { pipeline } from "node:stream";
+import type { Bytes, Host } from "../host.ts";
+import { megabyte } from "../limits.ts";
+import { checkFileOptions, type FileOptions } from "../options.ts";
+import { Storage } from "../store/storage.ts";
+import { type OpenSource, openSource } from "./source.ts";
+import { createSpillFile } from "./spill-file.ts";
+
+/** How much of a file's parsed values stays in memory. */
+const memoryBudget = 48 * megabyte;
+
+async function* gunzip(packed: Bytes): AsyncGenerator<Uint8Array> {
+  const { createGunzip } = await import("node:zlib");
+  // An error reaches whoever iterates.
+  yield* pipeline(packed, createGunzip({ chunkSize: megabyte / 4 }), () => {});
+}
+
+/** Opens a file for one pass or for several. The caller closes both its source and its storage. */
+export async function openHost(
+  path: string | URL,
+  options: FileOptions,
+  passes: "one" | "several",
+): Promise<Host & { source: OpenSource }> {
+  checkFileOptions(options);
+  const storage = new Storage(memoryBudget, createSpillFile);
+  const source = await openSource(path, options, passes === "several" ? storage : undefined);
+  const startHelpers = async () => (await import("./helpers.ts")).startHelpers(options.threads);
+  return { source, options, storage, gunzip, startHelpers, notes: new Set() };
+}

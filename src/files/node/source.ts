@@ -1,0 +1,101 @@
+import { createReadStream } from "node:fs";
+import { type FileHandle, open, stat } from "node:fs/promises";
+import { addAbortSignal, type Readable } from "node:stream";
+import { fileURLToPath } from "node:url";
+import { badOption, show } from "../../table/messages.ts";
+import type { Source } from "../host.ts";
+import { badFile, megabyte } from "../limits.ts";
+import { checkSignal, type FileOptions } from "../options.ts";
+import { PagedList } from "../store/paged-list.ts";
+import type { Storage } from "../store/storage.ts";
+
+/** A source that holds a file or a stream open. */
+export interface OpenSource extends Source {
+  close(): Promise<void>;
+}
+
+function unreadable(name: string, error: unknown): Error {
+  const { code, message } = error as NodeJS.ErrnoException;
+  if (code === "ENOENT" || code === "ENOTDIR") return badFile(`${name} does not exist. Check the path.`, error);
+  if (code === "EISDIR") return badFile(`${name} is a folder. Name a file in it.`, error);
+  if (code === "EACCES" || code === "EPERM") return badFile(`${name} may not be read. Check its permissions.`, error);
+  return badFile(`${name} could not be read (${code ?? message}).`, error);
+}
+
+/** A pipe can be read only once, so with `storage` it is copied there for a second pass. */
+function pipeSource(
+  stream: Readable,
+  name: string,
+  fileName: string,
+  options: FileOptions,
+  storage?: Storage,
+): OpenSource {
+  const copy = storage && new PagedList(storage, Uint8Array, megabyte);
+  let isRead = false;
+  async function* pieces(): AsyncGenerator<Uint8Array> {
+    try {
+      yield* options.signal ? addAbortSignal(options.signal, stream) : stream;
+    } catch (error) {
+      checkSignal(options);
+      throw unreadable(name, error);
+    }
+  }
+  async function* read(): AsyncGenerator<Uint8Array> {
+    if (isRead && copy) {
+      for (let at = 0; at < copy.length; at += megabyte) yield copy.read(at, Math.min(copy.length, at + megabyte));
+      return;
+    }
+    isRead = true;
+    for await (const piece of pieces()) {
+      copy?.append(piece);
+      yield piece;
+    }
+  }
+  return { name, fileName, read, close: async () => void stream.destroy() };
+}
+
+function fileSource(handle: FileHandle, size: number, name: string, fileName: string): OpenSource {
+  async function fill(into: Uint8Array, position: number): Promise<Uint8Array> {
+    try {
+      return into.subarray(0, (await handle.read(into, 0, into.length, position)).bytesRead);
+    } catch (error) {
+      throw unreadable(name, error);
+    }
+  }
+  // One piece is read while the last is in use.
+  async function* read(): AsyncGenerator<Uint8Array> {
+    const buffers = [0, 1].map(() => new Uint8Array(Math.min(size, megabyte)));
+    let next = fill(buffers[0], 0);
+    for (let position = 0; position < size; ) {
+      const piece = await next;
+      if (piece.length === 0) throw badFile(`${name} changed while it was read. Try again.`);
+      position += piece.length;
+      if (position < size) next = fill(buffers.reverse()[0].subarray(0, size - position), position);
+      next.catch(() => {});
+      yield piece;
+    }
+  }
+  async function slice(start: number, end: number): Promise<ArrayBuffer> {
+    const into = new Uint8Array(Math.min(end, size) - start);
+    await fill(into, start);
+    return into.buffer;
+  }
+  return { name, fileName, size, read, slice, close: () => handle.close() };
+}
+
+/** Opens a path, or standard input for `-`. Give `storage` if there may be a second pass. */
+export async function openSource(path: string | URL, options: FileOptions, storage?: Storage): Promise<OpenSource> {
+  if (path === "-") return pipeSource(process.stdin, "Standard input", "", options, storage);
+  const fileName = path instanceof URL && path.protocol === "file:" ? fileURLToPath(path) : path;
+  if (typeof fileName !== "string") throw badOption(`Expected the path of a file, or "-", found ${show(path)}.`);
+  if (/^https?:\/\//.test(fileName)) throw badFile(`${show(fileName)} is a web address. Download the file first.`);
+  const name = `The file ${show(fileName.length > 60 ? `…${fileName.slice(-59)}` : fileName)}`;
+  try {
+    const status = await stat(fileName);
+    if (status.isDirectory()) throw Object.assign(new Error("a folder"), { code: "EISDIR" });
+    if (status.isFile() && status.size > 0) return fileSource(await open(fileName), status.size, name, fileName);
+    return pipeSource(createReadStream(fileName), name, fileName, options, storage);
+  } catch (error) {
+    throw unreadable(name, error);
+  }
+}

@@ -1,0 +1,88 @@
+import { isGapAmongValues } from "../../table/cells.ts";
+import type { Mode, ReadyNumbers } from "../chunk.ts";
+import { columnLimit } from "../limits.ts";
+import { loadKernel, Output, type Report } from "./kernel.ts";
+
+/** A row or any other line of a delimited file. */
+export interface TextRecord {
+  cells: string[];
+  /** Where it starts and ends in the bytes. */
+  start: number;
+  end: number;
+  /** How many lines come before it, and how many it takes. */
+  line: number;
+  lineCount: number;
+}
+
+/** A column of a segment. With `texts`, its values are positions among them. */
+export interface ScannedColumn extends ReadyNumbers {
+  texts?: string[];
+}
+
+export interface DelimitedTask {
+  kind: "delimited";
+  separator: string;
+  modes: Mode[];
+}
+
+/** `detail` is the count of cells in a ragged row, and `extra` the count of comments. */
+export interface ScannedRows extends Report {
+  columns: (ScannedColumn | undefined)[];
+  rowLines: Float64Array;
+  buffer: ArrayBuffer;
+}
+
+const modeCodes = { skip: 0, cells: 1, ".": 46, ",": 44 };
+const cacheSize = 65536;
+
+/** The records of a text, up to a broken quote, with no rule about their widths. Scan nothing else meanwhile. */
+export function* scanRecords(bytes: Uint8Array, separator: string): Generator<TextRecord> {
+  const kernel = loadKernel(bytes);
+  const texts = kernel.reserve(bytes.length + 16);
+  kernel.run.setDialect(separator.charCodeAt(0), kernel.end);
+  for (let start = 0, line = 0; start < bytes.length; ) {
+    kernel.run.scanRecord(kernel.start + start, texts, columnLimit + 1);
+    const { fault, stop, lines, entries } = kernel.report();
+    if (fault) return;
+    yield { cells: kernel.texts(texts, entries), start, end: stop, line, lineCount: lines };
+    start = stop;
+    line += lines;
+  }
+}
+
+/** Scans whole rows into columns. A column of numbers that holds anything but plain ones and gaps comes as cells. */
+export function scanDelimited(bytes: Uint8Array, task: DelimitedTask, spare?: ArrayBuffer): ScannedRows {
+  const { modes, separator } = task;
+  const width = modes.length;
+  const kernel = loadKernel(bytes);
+  // Each cell of a row takes a byte or more. The row that is being read needs room too.
+  const capacity = Math.floor((bytes.length + 1) / width) + 1;
+  const addresses = modes.map((mode) => (mode === "skip" ? 0 : kernel.reserve(capacity * 8)));
+  const sizes = [width * 16, capacity * 8, cacheSize, (bytes.length + 2) * 4, bytes.length + 16];
+  const [statesAt, linesAt, cacheAt, ownersAt, textsAt] = sizes.map((size) => kernel.reserve(size));
+  const states = new Int32Array(kernel.buffer, statesAt, width * 4).fill(0);
+  modes.forEach((mode, column) => {
+    states[column * 4] = modeCodes[mode];
+    states[column * 4 + 3] = addresses[column];
+  });
+  kernel.run.setDialect(separator.charCodeAt(0), kernel.end);
+  kernel.run.scanColumns(kernel.start, width, statesAt, linesAt, cacheAt, ownersAt, textsAt);
+  const report = kernel.report();
+
+  const listed = kernel.texts(textsAt, report.entries);
+  const owners = new Int32Array(kernel.buffer, ownersAt, listed.length);
+  const texts = modes.map((): string[] => []);
+  for (let at = 0; at < listed.length; at++) texts[owners[at]].push(listed[at]);
+  const needed = modes.map((mode, at) => (mode === "cells" || texts[at].every(isGapAmongValues) ? mode : "cells"));
+  if (needed.some((mode, at) => mode !== modes[at])) return scanDelimited(bytes, { ...task, modes: needed }, spare);
+
+  const output = new Output(kernel, (addresses.filter(Boolean).length + 1) * report.rows * 8, spare);
+  const columns = modes.map((mode, column): ScannedColumn | undefined => {
+    if (mode === "skip") return undefined;
+    const values = output.doubles(addresses[column], report.rows);
+    if (mode === "cells") return { values, texts: texts[column] };
+    const forms = mode === "." ? states[column * 4 + 1] : 0;
+    return { values, point: forms > 1 ? "decimal" : forms ? "unclear" : undefined };
+  });
+  return { ...report, columns, rowLines: output.doubles(linesAt, report.rows), buffer: output.buffer };
+}

@@ -1,5 +1,6 @@
-import { isGap, isGapAmongValues, type Meanings, PlainNumbers, readBoolean, readNumber } from "./cells.ts";
+import { isGap, isGapAmongValues, type Meanings, readBoolean, readNumber } from "./cells.ts";
 import { millisecondsADay, readDate, spellDate } from "./dates.ts";
+import { PlainNumbers, plainDate } from "./plain-cells.ts";
 import type { Reading } from "./table.ts";
 
 /** The most distinct texts that a column may hold, and the most characters in all of them. */
@@ -242,6 +243,8 @@ export class CellReader {
     const text = cell.trim();
     const plain = this.plain.read(text);
     if (!Number.isNaN(plain) && !(this.plain.form & ~this.knownForms)) return this.found("number", plain, row, text);
+    const iso = plainDate(text);
+    if (!Number.isNaN(iso)) return this.found("date", iso, row, text);
     const number = readNumber(text);
     const date = number ? undefined : readDate(text);
     if (date) {

@@ -5,16 +5,15 @@ import { isRecord } from "./input.ts";
 import { classifies } from "./labels.ts";
 import { badData, locateRow, show } from "./messages.ts";
 import { isTyped, namedCells } from "./named-cells.ts";
-import { isNumbers } from "./numbers.ts";
+import { isNumbers, rangeReader } from "./numbers.ts";
 import { type FedColumn, feedObjects, type Wanted } from "./objects.ts";
 import type { Column, Table } from "./table.ts";
 
 function feedCells(builder: ColumnBuilder, { cells, days }: Cells): FedColumn {
-  if (!isNumbers(cells) || builder.kind === "text") {
-    return { builder, values: builder.append(cells, zeros(cells.length)), cells: () => cells };
-  }
-  builder.appendNumbers(cells, { kind: days ? "date" : "number" });
-  return { builder, values: cells, cells: () => cells };
+  const isReady = isNumbers(cells) && builder.kind !== "text";
+  if (isReady) builder.appendNumbers(cells, { kind: days ? "date" : "number" });
+  const values = isReady ? cells : builder.append(cells, zeros(cells.length));
+  return { builder, count: cells.length, read: rangeReader(values), cells: () => cells };
 }
 
 function feed(data: object, options: ReadOptions, wanted: Wanted): FedColumn[] {
@@ -72,15 +71,11 @@ export function toTable(data: unknown, options: ReadOptions): Table {
   });
   if (finished.length === 0) finished = finish();
 
-  const stores = fed.map(({ values }) => values);
   return {
-    rowCount: stores[0]?.length ?? 0,
+    rowCount: fed[0]?.count ?? 0,
     columns: finished.map(({ column }) => column),
     grain: 1,
-    read(column, start, end) {
-      const values = stores[column].subarray(start, end);
-      return values instanceof Float64Array ? values : new Float64Array(values);
-    },
+    read: (column, start, end) => fed[column].read(start, end),
     locate: locateRow,
   };
 }

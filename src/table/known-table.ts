@@ -4,9 +4,9 @@ import { isGap, isGapAmongValues, type Meanings, readBoolean, readNumber } from 
 import { readDate, spellDate } from "./dates.ts";
 import { findColumn } from "./find-column.ts";
 import { badCell, locateRow } from "./messages.ts";
-import { isTyped, namedCells, pick } from "./named-cells.ts";
+import { isTyped, type NamedCells, namedCells, pick, type Row } from "./named-cells.ts";
 import { asNumber } from "./numbers.ts";
-import type { Column, Reading, Table } from "./table.ts";
+import type { Reading, Table } from "./table.ts";
 
 function readTexts({ cells, days }: Cells, { name }: Reading, into: Float64Array): string[] {
   const codes = new Map<unknown, number>();
@@ -68,34 +68,50 @@ function readValues(cells: ArrayLike<unknown>, reading: Reading, into: Float64Ar
   return [];
 }
 
+/** One key's values in a run of objects, if all are finite numbers. It spares a copy of the whole column. */
+function plainNumbers(rows: readonly Row[], name: string, start: number, end: number): Float64Array | undefined {
+  const values = zeros(end - start);
+  for (let row = start; row < end; row++) {
+    const cell = rows[row]?.[name];
+    if (!Number.isFinite(cell)) return undefined;
+    values[row - start] = cell as number;
+  }
+  return values;
+}
+
 /**
  * Some columns of a table, read as a model's own were. Nothing is left to infer, which keeps a bundle that only
- * predicts small. A `Table` passes through.
+ * predicts small. Gaps are not counted, so each column claims one. A `Table` passes through.
  */
 export function knownTable(data: object, readings: readonly Reading[]): Table {
   if (isTyped(data)) return data;
   const rows = Array.isArray(data) ? data : undefined;
-  const named = rows ? Object.keys(rows[0]).map((name) => ({ name, fetch: undefined })) : namedCells(data);
-  const stores: Float64Array[] = [];
-  const columns = readings.map((reading): Column => {
+  const named = rows ? Object.keys(rows[0]).map((name) => ({ name }) as NamedCells) : namedCells(data);
+  let rowCount = rows?.length;
+  const columns = readings.map((reading) => {
     const { name, kind } = reading;
-    const picked = rows && pick(rows, name);
-    const fetch = picked?.some((cell) => cell !== undefined)
-      ? undefined
-      : named[findColumn(named, name, "bad-data")].fetch;
-    const fetched = fetch?.() ?? { cells: picked as unknown[] };
-    const values = zeros(fetched.cells.length);
-    const levels = kind === "text" ? readTexts(fetched, reading, values) : readValues(fetched.cells, reading, values);
-    stores.push(values);
-    let missingCount = 0;
-    for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) missingCount++;
-    return { name, kind: fetched.days && kind !== "text" ? "date" : kind, levels, missingCount };
+    const isKey = rows?.some((row) => row?.[name] !== undefined);
+    const fetched = isKey ? undefined : named[findColumn(named, name, "bad-data")].fetch?.();
+    let values: Float64Array | undefined;
+    const readAll = (): string[] => {
+      const source = fetched ?? { cells: pick(rows as Row[], name) };
+      rowCount = source.cells.length;
+      values = zeros(rowCount);
+      return kind === "text" ? readTexts(source, reading, values) : readValues(source.cells, reading, values);
+    };
+    const levels = rows && kind === "number" ? [] : readAll();
+    const read = (start: number, end: number): Float64Array => {
+      const run = values?.subarray(start, end) ?? plainNumbers(rows as Row[], name, start, end);
+      if (!run) readAll();
+      return run ?? read(start, end);
+    };
+    return { name, kind: fetched?.days && kind !== "text" ? "date" : kind, levels, missingCount: 1, read };
   });
   return {
-    rowCount: (rows ?? stores[0] ?? named[0]?.fetch?.().cells ?? []).length,
+    rowCount: rowCount ?? named[0]?.fetch().cells.length ?? 0,
     columns,
     grain: 1,
-    read: (column, start, end) => stores[column].subarray(start, end),
+    read: (column, start, end) => columns[column].read(start, end),
     locate: locateRow,
   };
 }

@@ -52,3 +52,14 @@ export function isNumbers(list: unknown): list is Numbers {
 export function copyRange(from: Numbers, start: number, end: number, into: Numbers, at: number): void {
   into.set(end - start === from.length ? from : from.subarray(start, end), at);
 }
+
+/** Reads runs of a typed array as doubles, each valid until the next. */
+export function rangeReader(values: Numbers): (start: number, end: number) => Float64Array {
+  if (values instanceof Float64Array) return (start, end) => values.subarray(start, end);
+  let room = zeros(0);
+  return (start, end) => {
+    if (room.length < end - start) room = zeros(end - start);
+    copyRange(values, start, end, room, 0);
+    return room.subarray(0, end - start);
+  };
+}

@@ -6,7 +6,8 @@ import { spellLevel, termWidth } from "./terms.ts";
 
 /**
  * Codes categories as R's model formulas do (Chambers and Hastie 1992, section 2.4.1). One loses its first level
- * only if the rest of its term is already in the model, since only then would that level be redundant.
+ * only if the rest of its term is already in the model, since only then would that level be redundant. With no
+ * intercept, the first category keeps it.
  */
 function codeCategories(terms: Term[], inputs: readonly Input[], intercept: boolean): void {
   const byOrder = terms.toSorted((one, other) => one.length - other.length);
@@ -17,8 +18,8 @@ function codeCategories(terms: Term[], inputs: readonly Input[], intercept: bool
       const rest = term.filter((other) => other !== factor);
       const holdsRest = (earlier: Term, place: number): boolean =>
         place < position && rest.every(({ input }) => earlier.some((other) => other.input === input));
-      if (rest.length > 0 && !byOrder.some(holdsRest)) factor.allLevels = true;
-      else if (!hasConstant) factor.allLevels = hasConstant = true;
+      if (!hasConstant || (rest.length > 0 && !byOrder.some(holdsRest))) factor.allLevels = true;
+      hasConstant = true;
     }
   });
 }

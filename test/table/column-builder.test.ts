@@ -188,3 +188,15 @@ test("a plain number is read as the nearest double", () => {
     { seed: 1, numRuns: 300 },
   );
 });
+
+test("an ISO date is read as JavaScript reads it, by the fast path and the general one", () => {
+  const dates = fc.date({ min: new Date("0100-01-01"), max: new Date("9999-12-31"), noInvalidDate: true });
+  fc.assert(
+    fc.property(dates, fc.constantFrom(10, 19, 23), (date, length) => {
+      const text = date.toISOString().slice(0, length);
+      const expected = day(length === 10 ? text : `${text}Z`);
+      expect(build([text, text.replaceAll("-", "/")]).values).toEqual([expected, expected]);
+    }),
+    { seed: 5, numRuns: 500 },
+  );
+});

@@ -73,6 +73,23 @@ test("objects may order their keys freely, lack some, and bring new ones late", 
   expect(values(table, 1)).toEqual(rows.map((_, row) => row));
 });
 
+test("a long list of objects gives the same values on every pass, in any order", () => {
+  const count = 200_000;
+  const rows = Array.from({ length: count }, (_, row) => ({ a: row, late: row === 150_000 ? null : 2 * row, b: -row }));
+  const table = toTable(rows, {});
+  for (let pass = 0; pass < 5; pass++) {
+    for (let start = 0; start < count; start += 5000) {
+      const a = table.read(0, start, start + 5000);
+      expect(table.read(2, 7, 8)[0]).toBe(-7);
+      expect(a.every((value, row) => value === start + row)).toBe(true);
+    }
+  }
+  expect([...table.read(1, 149_999, 150_002)]).toEqual([299_998, Number.NaN, 300_002]);
+  const changed = toTable(rows, {});
+  rows[0].a = "text";
+  expect(() => changed.read(0, 0, 1)).toThrow(/changed/);
+});
+
 test("evidence in the last of many objects settles the first", () => {
   const rows = [...Array(3000).fill({ a: "1.234", b: 7 }), { a: "2,5", b: "seven" }];
   const table = toTable(rows, { categorical: ["b"] });
@@ -162,6 +179,7 @@ describe("terms", () => {
     [["x:a", "x"], true, "x:a=q x:a=r x"],
     [["x", "b", "x:b", "b:x"], true, "x b=v x:b=v"],
     [["x:z:b", "x:z"], true, "x:z:b=v x:z"],
+    [["a:x", "x:b"], false, "a=p:x a=q:x a=r:x x:b=v"],
     [["x", "b", "a"], false, "x b=u b=v a=q a=r"],
   ])("%j with intercept %s gives %s", (features, intercept, names) => {
     const result = read(data, { features, intercept });

@@ -11,8 +11,8 @@ const counter =
   /^(?:#|idx|index|instant|no\.?|nr\.?|obs|observation|case|record|row|(?:row|serial|s[lr]?)[._ ]*(?:no\.?|num|number))$/i;
 const namesRows = "only names the rows";
 
-/** Why a column of text is no category, from its facts alone. */
-export function whyNoCategory(column: Column, rowCount: number): string | undefined {
+/** Why a column of text is no category. */
+function whyNoCategory(column: Column, rowCount: number): string | undefined {
   const { levels, varied, missingCount } = column;
   const present = rowCount - missingCount;
   if (levels.length > 1 && levels.length === present) return namesRows;

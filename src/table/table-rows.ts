@@ -6,7 +6,7 @@ import type { Table } from "./table.ts";
 import { factorWidth, termWidth } from "./terms.ts";
 
 /** A column of the table, or a list of finite numbers. */
-export type Feed = Input | Float64Array;
+type Feed = Input | Float64Array;
 
 /** What goes with each row's features. */
 export interface Extras {

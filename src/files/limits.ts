@@ -9,7 +9,7 @@ export const rowLimit = 16 * megabyte;
 /** The most bytes of JSON that is not JSON Lines, which has to be parsed whole. */
 export const jsonLimit = 256 * megabyte;
 /** Past `unpackedAllowance` bytes, compressed data may grow at most this many times. */
-const growthLimit = 500;
+const growthLimit = 200;
 const unpackedAllowance = 256 * megabyte;
 
 export function badFile(message: string, cause?: unknown): FallLineError {

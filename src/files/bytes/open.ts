@@ -57,7 +57,7 @@ function checkText(start: string, name: string): void {
 }
 
 function formatOfText(start: string): FormatName {
-  if (/^\s*(?:\{\s*["}]|\[\s*[[{\]])/.test(start)) return "json";
+  if (/^\s*(?:(?:\/\/|```).*[\r\n]\s*)*(?:\{\s*["}]|\[\s*[[{\]"]|\[\s*[-\d][^\]]*,)/.test(start)) return "json";
   const line = start.split(/[\r\n]+/).find((text) => /^\s*[^\s#].*:/.test(text)) ?? "";
   const hasHeader = /^\s*[^\s#\d+-]/.test(start);
   return !hasHeader && /^\s*[-+\d.e,]*\s+(?:qid:\S+\s+)?\d+:[-+\d.e]+(?:\s|$)/i.test(line) ? "libsvm" : "csv";

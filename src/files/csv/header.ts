@@ -77,7 +77,8 @@ function hasRowNames(bytes: Uint8Array, body: readonly TextRecord[], nameCount: 
 
 /** Finds the header among a file's first records, below any titles and comments. `given` is the user's own word. */
 export function findHeading(bytes: Uint8Array, sample: readonly TextRecord[], given?: boolean): Heading {
-  const width = usualWidth(sample.filter((record) => !isComment(record)).map(({ cells }) => cells));
+  const uncommented = sample.filter((record) => !isComment(record)).map(({ cells }) => cells);
+  const width = usualWidth(uncommented.filter(({ length }) => length > 1)) || usualWidth(uncommented);
   // A # with a row's cells may be a name, as in "#,price" or "# of rooms,price", or a cell such as #1.
   const isRow = (record: TextRecord): boolean =>
     !isComment(record) || (record.cells.length >= width && /^#(?! )/.test(record.cells[0]) && width !== 1);
@@ -108,7 +109,7 @@ export function findHeading(bytes: Uint8Array, sample: readonly TextRecord[], gi
   if (!named && given !== false && before && isComment(before)) {
     // NumPy writes its header as a comment.
     const [first, ...rest] = before.cells;
-    const cells = first === "#" ? rest : [first.replace(/^#\s*(?!of )/, ""), ...rest];
+    const cells = first === "#" ? rest : [first.replace(/^#(?! of )\s*/, ""), ...rest];
     if (cells.length === width && cells.every(isWord)) [named, names] = [before, cells];
   }
 

@@ -1,7 +1,8 @@
 export { type ErrorCode, FallLineError } from "./base/error.ts";
 export type { FitOptions, LossName, MethodName } from "./base/options.ts";
+export { descend, fit, objectiveSurface, type PathOptions, penaltyPath } from "./fitting/fit.ts";
 export { checkModel } from "./model/check.ts";
-export type { ClassifierModel, Model, RegressionModel, Score, Step } from "./model/model.ts";
+export type { ClassifierModel, Model, PenaltyPath, RegressionModel, Score, Step } from "./model/model.ts";
 export type { PredictOptions } from "./model/model-rows.ts";
 export { predict, predictProbabilities } from "./model/predict.ts";
 export { type ScoreOptions, score } from "./statistics/score.ts";

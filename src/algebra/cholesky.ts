@@ -1,0 +1,169 @@
+import { copy, dotFrom, zeros } from "../base/vector.ts";
+import { ExtendedSum } from "./extended.ts";
+
+/** A lower triangular matrix, row-major, whose rows are `stride` apart. As a factor L, it stands for L L'. */
+export interface Triangle {
+  size: number;
+  stride: number;
+  entries: Float64Array;
+}
+
+/**
+ * Chooses the pivot for a column, from what is left of its diagonal once the columns before it are taken out. 0 leaves
+ * the column out. Row `factor.size` of the factor holds the column's own row so far.
+ */
+export type Pivoting = (left: number, column: number, factor: Triangle, kept: readonly number[]) => number;
+
+export interface Factorisation {
+  factor: Triangle;
+  /** The columns that the factor covers. */
+  kept: number[];
+}
+
+/** Cholesky's method, a row at a time, on some columns of a full square matrix. */
+export function factorise(matrix: Float64Array, columns: readonly number[], pivoting: Pivoting): Factorisation {
+  const width = Math.sqrt(matrix.length);
+  const stride = columns.length;
+  const entries = zeros(stride * stride);
+  const factor = { size: 0, stride, entries };
+  const kept: number[] = [];
+  for (const column of columns) {
+    const own = kept.length * stride;
+    for (let row = 0; row < kept.length; row++) {
+      const left = matrix[column * width + kept[row]] - dotFrom(entries, own, entries, row * stride, row);
+      entries[own + row] = left / entries[row * stride + row];
+    }
+    const left = matrix[column * width + column] - dotFrom(entries, own, entries, own, kept.length);
+    const pivot = pivoting(left, column, factor, kept);
+    if (!(pivot > 0)) continue;
+    entries[own + kept.length] = Math.sqrt(pivot);
+    factor.size = kept.push(column);
+  }
+  return { factor, kept };
+}
+
+/** `factorise` to about 32 digits. Rounded to doubles, the factor is then as good as one from QR or better. */
+export function factoriseExtended(
+  matrix: Float64Array,
+  remainders: Float64Array,
+  columns: readonly number[],
+  pivoting: Pivoting,
+): Factorisation {
+  const width = Math.sqrt(matrix.length);
+  const stride = columns.length;
+  const entries = zeros(stride * stride);
+  const rests = zeros(stride * stride);
+  const factor = { size: 0, stride, entries };
+  const kept: number[] = [];
+  function reduced(index: number, own: number, other: number, count: number): ExtendedSum {
+    const sum = new ExtendedSum().add(matrix[index]).add(remainders[index]);
+    for (let k = 0; k < count; k++)
+      sum.addProduct(-entries[own + k], -rests[own + k], entries[other + k], rests[other + k]);
+    return sum;
+  }
+  function store(index: number, value: number, correction: number): void {
+    const sum = new ExtendedSum(value).add(correction);
+    entries[index] = sum.value;
+    rests[index] = sum.remainder;
+  }
+  for (const column of columns) {
+    const own = kept.length * stride;
+    for (let row = 0; row < kept.length; row++) {
+      const left = reduced(column * width + kept[row], own, row * stride, row);
+      const diagonal = row * stride + row;
+      const quotient = left.value / entries[diagonal];
+      store(
+        own + row,
+        quotient,
+        left.addProduct(-quotient, 0, entries[diagonal], rests[diagonal]).value / entries[diagonal],
+      );
+    }
+    const left = reduced(column * width + column, own, own, kept.length);
+    if (!(pivoting(left.value, column, factor, kept) > 0)) continue;
+    const root = Math.sqrt(left.value);
+    store(own + kept.length, root, left.addProduct(-root, 0, root, 0).value / (2 * root));
+    factor.size = kept.push(column);
+  }
+  return { factor, kept };
+}
+
+/** 0, 1, ... up to `end`. */
+export function range(end: number): number[] {
+  const list: number[] = [];
+  for (let index = 0; index < end; index++) list.push(index);
+  return list;
+}
+
+/** The factor of a matrix that may be singular. A direction with no curvature is given a little. */
+export function factoriseFloored(
+  matrix: Float64Array,
+  columns: readonly number[] = range(Math.sqrt(matrix.length)),
+): Triangle {
+  const width = Math.sqrt(matrix.length);
+  let steepest = 1e-290;
+  for (const column of columns) steepest = Math.max(steepest, matrix[column * width + column]);
+  return factorise(matrix, columns, (left, column) => {
+    const diagonal = matrix[column * width + column];
+    return left > 1e-15 * diagonal ? left : 1e-8 * (diagonal > 0 ? diagonal : steepest);
+  }).factor;
+}
+
+/** Solves L x = b in place. */
+export function solveLower({ size, stride, entries }: Triangle, b: Float64Array): Float64Array {
+  for (let row = 0; row < size; row++) {
+    b[row] = (b[row] - dotFrom(entries, row * stride, b, 0, row)) / entries[row * stride + row];
+  }
+  return b;
+}
+
+/** Solves L' x = b in place. */
+export function solveUpper({ size, stride, entries }: Triangle, b: Float64Array): Float64Array {
+  for (let row = size - 1; row >= 0; row--) {
+    const value = b[row] / entries[row * stride + row];
+    b[row] = value;
+    for (let column = 0; column < row; column++) b[column] -= value * entries[row * stride + column];
+  }
+  return b;
+}
+
+/** The x for which L L' x = b. */
+export function solve(factor: Triangle, b: Float64Array): Float64Array {
+  return solveUpper(factor, solveLower(factor, copy(b)));
+}
+
+/** Replaces x with L x. */
+export function multiplyLower({ size, stride, entries }: Triangle, x: Float64Array): Float64Array {
+  for (let row = size - 1; row >= 0; row--) x[row] = dotFrom(entries, row * stride, x, 0, row + 1);
+  return x;
+}
+
+/** Replaces x with L' x. */
+export function multiplyUpper({ size, stride, entries }: Triangle, x: Float64Array): Float64Array {
+  for (let row = 0; row < size; row++) {
+    const value = x[row];
+    for (let column = 0; column < row; column++) x[column] += value * entries[row * stride + column];
+    x[row] = value * entries[row * stride + row];
+  }
+  return x;
+}
+
+/** The inverse of L, which is lower triangular too. */
+export function invert({ size, stride, entries }: Triangle): Triangle {
+  const inverse = zeros(size * size);
+  const solved = zeros(size);
+  for (let column = 0; column < size; column++) {
+    for (let row = column; row < size; row++) {
+      const known = dotFrom(entries, row * stride + column, solved, column, row - column);
+      solved[row] = ((row === column ? 1 : 0) - known) / entries[row * stride + row];
+      inverse[row * size + column] = solved[row];
+    }
+  }
+  return { size, stride: size, entries: inverse };
+}
+
+/** A full square matrix times a vector. */
+export function multiply(matrix: Float64Array, x: Float64Array): Float64Array {
+  const product = zeros(x.length);
+  for (let row = 0; row < x.length; row++) product[row] = dotFrom(matrix, row * x.length, x, 0, x.length);
+  return product;
+}

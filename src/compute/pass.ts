@@ -1,0 +1,167 @@
+import * as layout from "../kernels/layout.ts";
+import { type PassKernels, sharedPool } from "./pool.ts";
+import type { Block, Rows } from "./rows.ts";
+import { runAt, type Schedule } from "./schedule.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** One kernel, run over blocks of rows. */
+export interface Pass {
+  rows: Rows;
+  schedule: Schedule;
+  /** Pairs, one after another: a field of the task, then its value. */
+  fields: number[];
+  /** Vectors that the kernel reads, each with the field that is to hold its address. */
+  lists: [field: number, vector: Float64Array][];
+  delta: number;
+  /** Doubles of work area. */
+  room: number;
+  /** The length of the result. */
+  length: number;
+  /**
+   * How blocks combine. Their sums are added, in order, so that the bits are the same for any number of threads. A
+   * serial kernel instead works on the result itself, one block after another.
+   */
+  combine: "add" | "add-extended" | "serial";
+}
+
+/** A task, and the block that it reads. */
+interface Slot {
+  task: number;
+  sums: number;
+  block: Block;
+}
+
+const none = new Float64Array(0);
+const noWords = new Int32Array(0);
+/** Past this many bytes, fewer blocks are kept in flight. */
+const ringBytes = 2 ** 28;
+
+function mostEntries({ rows, schedule }: Pass, first: number, end: number): number {
+  let most = 0;
+  for (let block = first; block < end && rows.sparseColumns > 0; block++) {
+    let entries = 0;
+    for (let run = block * schedule.runsPerBlock, last = run + schedule.runsPerBlock; run < last; run++) {
+      const start = runAt(schedule, run, rows.count);
+      if (start < rows.count) entries += rows.entries(start, Math.min(start + schedule.runRows, rows.count));
+    }
+    most = Math.max(most, entries);
+  }
+  return most;
+}
+
+function makeSlot(space: Workspace<PassKernels>, pass: Pass, model: number, entries: number): Slot {
+  const { rows, schedule } = pass;
+  const capacity = Math.min(schedule.runRows * schedule.runsPerBlock, rows.count);
+  const task = space.allocate(layout.TASK_WORDS / 2);
+  space.words.copyWithin(task / 4, model / 4, model / 4 + layout.TASK_WORDS);
+  function place(field: number, count: number): number {
+    const address = space.allocate(count);
+    space.words[task / 4 + field] = address;
+    return address;
+  }
+  const doubles = (field: number, count: number): Float64Array => space.doublesAt(place(field, count), count);
+  const words = (field: number, count: number): Int32Array => space.wordsAt(place(field, count / 2), count);
+  const isSparse = rows.sparseColumns > 0;
+  const cells = capacity * rows.denseColumns;
+  const block: Block = {
+    dense: doubles(layout.DENSE, cells),
+    remainders: rows.derived && pass.combine === "add-extended" ? doubles(layout.REMAINDERS, cells) : undefined,
+    starts: isSparse ? words(layout.STARTS, capacity + 1) : noWords,
+    indices: isSparse ? words(layout.INDICES, entries) : noWords,
+    values: isSparse ? doubles(layout.VALUES, entries) : none,
+    targets: doubles(layout.TARGETS, capacity),
+    weights: rows.weighted ? doubles(layout.WEIGHTS, capacity) : none,
+    offsets: rows.hasOffset ? doubles(layout.OFFSETS, capacity) : none,
+  };
+  place(layout.WORK, pass.room);
+  return { task, block, sums: place(layout.SUMS, pass.combine === "serial" ? 0 : pass.length) };
+}
+
+function fill(space: Workspace<PassKernels>, { rows, schedule }: Pass, index: number, { task, block }: Slot): void {
+  if (rows.sparseColumns > 0) block.starts[0] = 0;
+  block.remainders?.fill(0);
+  let count = 0;
+  for (let run = index * schedule.runsPerBlock, last = run + schedule.runsPerBlock; run < last; run++) {
+    const start = runAt(schedule, run, rows.count);
+    const end = Math.min(start + schedule.runRows, rows.count);
+    if (start >= end) break;
+    rows.read(start, end, block, count);
+    count += end - start;
+  }
+  const { words } = space;
+  words[task / 4 + layout.STATE] = layout.WAITING;
+  words[task / 4 + layout.ROW_COUNT] = count;
+  words[task / 4 + layout.IS_LAST] = Number(index === schedule.blocks - 1);
+  words[task / 4 + layout.SEED] = schedule.seed + index;
+}
+
+/** Writes the task that each slot copies, and returns its address. */
+function writeModel(space: Workspace<PassKernels>, pass: Pass, total: number): number {
+  const model = space.allocate(layout.TASK_WORDS / 2);
+  const at = model / 4;
+  space.words.fill(0, at, at + layout.TASK_WORDS);
+  for (const [field, vector] of pass.lists) {
+    const address = space.upload(vector);
+    space.words[at + field] = address;
+  }
+  const { words } = space;
+  for (let index = 0; index < pass.fields.length; index += 2) words[at + pass.fields[index]] = pass.fields[index + 1];
+  words[at + layout.SUM_COUNT] = pass.combine === "serial" ? 0 : pass.length;
+  words[at + layout.DESCENT] = total;
+  space.doubles[(at + layout.DELTA) / 2] = pass.delta;
+  return model;
+}
+
+/**
+ * Runs blocks `first` up to `end`, carrying on from the result so far. This thread copies each block into a ring of
+ * slots, and hands it to the workers or, when they have enough to do, runs it while it is still in cache.
+ *
+ * @returns A view of the result, good until the next pass.
+ */
+export function runPass(pass: Pass, first: number, end: number, threads: number, sofar?: Float64Array): Float64Array {
+  const pool = sharedPool();
+  const space = pool.reset();
+  const { kernels } = space;
+  const isSerial = pass.combine === "serial";
+  const total = sofar ? space.upload(sofar) : space.allocate(pass.length);
+  const model = writeModel(space, pass, total);
+  const entries = mostEntries(pass, first, end);
+  const before = space.top;
+  const ring = [makeSlot(space, pass, model, entries)];
+  if (end - first === 1 && !sofar) {
+    fill(space, pass, first, ring[0]);
+    kernels.run(ring[0].task);
+    return space.doublesAt(ring[0].sums, pass.length);
+  }
+  if (!sofar) space.doubles.fill(0, total / 8, total / 8 + pass.length);
+
+  const fitting = Math.max(2, Math.floor(ringBytes / (space.top - before)));
+  const size = threads > 1 ? Math.min(isSerial ? 4 : 3 * threads, end - first, fitting) : 1;
+  const workers = Math.min(isSerial ? 1 : threads - 1, size - 1);
+  while (ring.length < size) ring.push(makeSlot(space, pass, model, entries));
+  const slotOf = (index: number): Slot => ring[(index - first) % size];
+  let retired = first;
+  function retire(): void {
+    const { task, sums } = slotOf(retired++);
+    if (workers > 0) pool.finish(task);
+    if (isSerial) space.words[slotOf(retired).task / 4 + layout.AFTER] = 0;
+    else (pass.combine === "add" ? kernels.addSums : kernels.addExtendedSums)(total, sums, pass.length);
+  }
+
+  if (workers > 0) pool.recruit(workers);
+  try {
+    for (let index = first; index < end; index++) {
+      while (retired < index && (index - retired === size || pool.isDone(slotOf(retired).task))) retire();
+      const slot = slotOf(index);
+      fill(space, pass, index, slot);
+      if (isSerial) space.words[slot.task / 4 + layout.AFTER] = retired < index ? slotOf(index - 1).task : 0;
+      if (workers > 0 && (isSerial || pool.backlog() < 2 * workers)) pool.publish(slot.task);
+      else kernels.run(slot.task);
+    }
+    while (retired < end) retire();
+  } catch (error) {
+    if (workers > 0) pool.discard();
+    throw error;
+  }
+  return space.doublesAt(total, pass.length);
+}

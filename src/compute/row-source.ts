@@ -1,0 +1,237 @@
+import { FallLineError } from "../base/error.ts";
+import { type LossName, lossNames } from "../base/options.ts";
+import { copy, zeros } from "../base/vector.ts";
+import * as layout from "../kernels/layout.ts";
+import { readLoss, readMedian, readMoments, readProducts, readSandwich } from "./answers.ts";
+import { type Pass, runPass } from "./pass.ts";
+import { threadCount } from "./pool.ts";
+import type * as requests from "./requests.ts";
+import type { Rows } from "./rows.ts";
+import { blockRows, entriesPerRow, inOrder, sampled, shuffled } from "./schedule.ts";
+import { maskRows, readBlock, roundUp, Storage } from "./storage.ts";
+
+type Request = Exclude<requests.Request, requests.RowsRequest>;
+
+/** How a kernel is to run for a request. */
+interface Plan {
+  kernel: number;
+  /** The length of its sums, past the totals. */
+  length: number;
+  /** About how many multiplications a row takes. */
+  work: number;
+  read(sums: Float64Array): requests.Answer;
+  room?: number;
+  fields?: number[];
+  lists?: Pass["lists"];
+  combine?: Pass["combine"];
+}
+
+/** A pass shorter than this is over before a thread wakes. */
+const sharedPassWork = 1e6;
+/** Starting a worker takes about as long as this much work, so a process starts none until it has done as much. */
+const workerWork = 1.5e8;
+/** An asynchronous fit gives way after about this much. */
+const turnWork = 3e8;
+let workSoFar = 0;
+
+/** Answers requests by running kernels over rows. */
+export class RowSource {
+  readonly costs: requests.Costs;
+  private readonly rows: Rows;
+  private readonly storage: Storage;
+  private readonly loss: number;
+  private readonly outputs: number;
+  private readonly threads: number | undefined;
+
+  constructor(rows: Rows, loss: LossName, outputs: number, threads: number | undefined) {
+    this.costs = { rowCount: rows.count, entriesPerRow: entriesPerRow(rows), isRemote: false };
+    this.rows = rows;
+    this.storage = new Storage(rows);
+    this.loss = lossNames.indexOf(loss);
+    this.outputs = outputs;
+    this.threads = threads;
+  }
+
+  answer(request: requests.Request): requests.Answer {
+    if (request.kind === "rows") return this.masked(request);
+    const { pass, plan, threads } = this.prepare(request);
+    return plan.read(
+      runPass(pass, 0, pass.schedule.blocks, threads, request.kind === "epoch" ? request.state : undefined),
+    );
+  }
+
+  /** The same answer, bit for bit, a little at a time. It yields the share that is done. */
+  *answerInTurns(request: requests.Request): Generator<number, requests.Answer, void> {
+    if (request.kind === "rows") return this.masked(request);
+    const { pass, plan, threads } = this.prepare(request);
+    const { blocks, runRows, runsPerBlock } = pass.schedule;
+    const turn = Math.max(Math.ceil(turnWork / (plan.work * runRows * runsPerBlock)), 2 * threads);
+    let sums = request.kind === "epoch" ? request.state : undefined;
+    for (let first = 0; first < blocks; first += turn) {
+      sums = copy(runPass(pass, first, Math.min(first + turn, blocks), threads, sums));
+      yield Math.min(1, (first + turn) / blocks);
+    }
+    return plan.read(sums as Float64Array);
+  }
+
+  private masked({ keep }: requests.Request): Rows {
+    return keep ? maskRows(this.rows, keep) : this.rows;
+  }
+
+  private prepare(request: Request): { pass: Pass; plan: Plan; threads: number } {
+    const { storage, outputs } = this;
+    const rows = this.masked(request);
+    const frame = storage.applied(request.frame ?? this.typicalFrame(rows));
+    const plan = this.plan(request, frame);
+    const combine = plan.combine ?? "add";
+    const size = blockRows(rows, combine === "serial" ? 0 : (8 * plan.length) / Math.min(plan.work, 400));
+    const sample = request.kind === "loss" ? request.sample : undefined;
+    let schedule = sample ? sampled(rows, size, sample) : inOrder(rows, size);
+    if (request.kind === "epoch") schedule = shuffled(rows, size, request.seed);
+    const lists: Pass["lists"] = plan.lists ?? [];
+    lists.push([layout.SHIFT, storage.store(frame.shift)], [layout.SCALE, storage.store(frame.scale)]);
+    if ("parameters" in request)
+      lists.push([layout.PARAMETERS, storage.store(request.parameters, outputs, frame.scale)]);
+    const fields = [layout.KERNEL, plan.kernel, layout.LOSS, this.loss, layout.OUTPUTS, outputs];
+    fields.push(layout.DENSE_COLUMNS, rows.denseColumns, layout.SPARSE_COLUMNS, rows.sparseColumns);
+    fields.push(layout.WIDTH, storage.width, layout.STRIDE, storage.stride);
+    if (plan.fields) fields.push(...plan.fields);
+    const chunkLists = (layout.ROW_LISTS + layout.OUTPUT_LISTS * outputs) * layout.CHUNK;
+    const order = combine === "serial" ? schedule.runRows * schedule.runsPerBlock : 0;
+    const pass: Pass = {
+      rows,
+      schedule,
+      fields,
+      lists,
+      delta: "delta" in request ? request.delta : 0,
+      room: chunkLists + 2 * storage.width + 4 + (plan.room ?? 0) + order,
+      length: combine === "serial" ? plan.length : (layout.TOTALS + plan.length) * (combine === "add" ? 1 : 2),
+      combine,
+    };
+    const work = plan.work * rows.count * (sample ?? 1);
+    if (work >= sharedPassWork) workSoFar += work;
+    const isShared =
+      schedule.blocks > 1 && (this.threads !== undefined || (work >= sharedPassWork && workSoFar >= workerWork));
+    return { pass, plan, threads: isShared ? threadCount(this.threads) : 1 };
+  }
+
+  private plan(request: Request, frame: requests.Frame): Plan {
+    const { storage, outputs } = this;
+    const { stride, width } = storage;
+    const entries = this.costs.entriesPerRow + 2;
+    const linear = 8 * (entries + 16);
+    const square = linear + entries ** 2 / 2;
+    const panels = (columns: number): number => (columns / 4) * (layout.PANEL / 8);
+    switch (request.kind) {
+      case "moments": {
+        const read = (sums: Float64Array): requests.Answer => readMoments(storage, frame, this.checked(sums));
+        return { kernel: layout.MOMENTS_KERNEL, length: 4 * stride, work: linear, read };
+      }
+      case "products": {
+        const { extended = false } = request;
+        return {
+          kernel: extended ? layout.EXTENDED_PRODUCTS_KERNEL : layout.PRODUCTS_KERNEL,
+          length: stride ** 2,
+          work: square * (extended ? 12 : 1),
+          room: panels(width),
+          combine: extended ? "add-extended" : "add",
+          read: (sums) => readProducts(storage, frame, this.checked(sums), extended),
+        };
+      }
+      case "residuals": {
+        const combination = zeros(2 * stride);
+        combination.set(storage.store(request.combination));
+        combination.set(storage.store(request.remainders), stride);
+        function read(sums: Float64Array): requests.Answer {
+          const half = sums.length / 2;
+          for (let index = 0; index < half; index++) sums[index] += sums[half + index];
+          return { squares: sums[layout.VALUE], products: storage.load(sums, layout.TOTALS, storage.places.length) };
+        }
+        const lists: Pass["lists"] = [[layout.PARAMETERS, combination]];
+        return {
+          kernel: layout.RESIDUALS_KERNEL,
+          length: stride,
+          work: 4 * linear,
+          lists,
+          combine: "add-extended",
+          read,
+        };
+      }
+      case "loss": {
+        const isSoftmax = outputs > 1 && this.loss === layout.LOGISTIC;
+        const matrices = !request.withCurvature ? 0 : isSoftmax ? (outputs * (outputs - 1)) / 2 : outputs;
+        return {
+          kernel: layout.LOSS_KERNEL,
+          length: outputs * stride + matrices * stride ** 2,
+          work: outputs * linear + matrices * square,
+          room: matrices > 0 ? panels(width) : 0,
+          fields: [layout.WITH_CURVATURE, matrices, layout.WITH_SATURATED, request.withSaturated ? 1 : 0],
+          read: (sums) => readLoss(storage, request, sums, isSoftmax),
+        };
+      }
+      case "sandwich": {
+        const size = roundUp(request.size, 4);
+        const rows = storage.store(request.whitening, request.size);
+        const whitening = zeros(stride * size).map(
+          (_, index) => rows[(index % size) * stride + Math.floor(index / size)] ?? 0,
+        );
+        return {
+          kernel: layout.SANDWICH_KERNEL,
+          length: size ** 2,
+          work: linear + size * (size + 2 * entries),
+          room: size + panels(size),
+          fields: [layout.WHITENED_WIDTH, size, layout.WITH_LEVERAGE, request.withLeverage ? 1 : 0],
+          lists: [[layout.WHITENING, whitening]],
+          read: (sums) => ({ matrix: readSandwich(sums, request.size, size), lone: sums[layout.VALUE] }),
+        };
+      }
+      case "median":
+        return { kernel: layout.HISTOGRAM_KERNEL, length: 2 * layout.HISTOGRAM_BINS, work: linear, read: readMedian };
+      case "epoch": {
+        const { length } = request.state;
+        return { kernel: layout.STOCHASTIC_KERNEL, length, work: 2 * outputs * linear, combine: "serial", read: copy };
+      }
+    }
+  }
+
+  /** Input is not checked on its way in: a value that is not finite spoils a sum, and only then is it looked for. */
+  private checked(sums: Float64Array): Float64Array {
+    let spoilt = 0;
+    for (let index = 0; index < sums.length; index++) spoilt += sums[index] * 0;
+    if (spoilt !== 0) this.rows.checkFinite();
+    if (sums[layout.USED_ROWS] > 0) return sums;
+    throw new FallLineError("too-few-rows", "No rows are left to fit. Give more rows, or hold fewer out.");
+  }
+
+  /** Each shift is the value nearest the mean of the first rows, so that a constant column becomes exactly 0. */
+  private typicalFrame(rows: Rows): requests.Frame {
+    const { places } = this.storage;
+    const count = Math.min(rows.count, 8);
+    const { dense, targets, offsets, weights } = readBlock(rows, 0, count);
+    function typical(values: Float64Array, first: number, step: number): number {
+      let sum = 0;
+      let used = 0;
+      for (let row = 0; row < count; row++) {
+        if (weights[row] === 0) continue;
+        sum += values[first + row * step];
+        used++;
+      }
+      let best = 0;
+      for (let row = 0, nearest = Infinity; row < count; row++) {
+        const value = values[first + row * step];
+        const distance = Math.abs(value - sum / used);
+        if (weights[row] === 0 || !(distance < nearest)) continue;
+        nearest = distance;
+        best = value;
+      }
+      return best;
+    }
+    const shift = zeros(places.length);
+    for (let column = 1; column < places.length - 1; column++) {
+      if (places[column] < rows.denseColumns) shift[column] = typical(dense, places[column], rows.denseColumns);
+    }
+    for (let row = 0; this.loss <= layout.HUBER && row < count; row++) targets[row] -= offsets[row];
+    shift[places.length - 1] = typical(targets, 0, 1);
+    return { shift, scale: zeros(places.length).fill(1) };
+  }
+}

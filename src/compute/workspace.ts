@@ -1,0 +1,74 @@
+import { FallLineError } from "../base/error.ts";
+
+const pageBytes = 65_536;
+const mostPages = 65_536;
+const compiled = new Map<string, WebAssembly.Module>();
+
+function compile(encoded: string): WebAssembly.Module {
+  let module = compiled.get(encoded);
+  if (!module) {
+    const text = atob(encoded);
+    const bytes = new Uint8Array(text.length);
+    for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+    module = new WebAssembly.Module(bytes);
+    compiled.set(encoded, module);
+  }
+  return module;
+}
+
+/**
+ * A module of kernels and the memory that it works in. The memory is shared, so that threads can join in and so that
+ * a view of it stays good when it grows.
+ */
+export class Workspace<Kernels> {
+  readonly module: WebAssembly.Module;
+  readonly memory: WebAssembly.Memory = new WebAssembly.Memory({ initial: 4, maximum: mostPages, shared: true });
+  readonly kernels: Kernels;
+  buffer: ArrayBuffer = this.memory.buffer;
+  doubles: Float64Array = new Float64Array(this.buffer);
+  words: Int32Array = new Int32Array(this.buffer);
+  /** The next free address. Setting it back frees all that was allocated since. The first page is the module's. */
+  top: number = pageBytes;
+
+  /** @param encoded The module's bytes in base 64, as the build writes them. */
+  constructor(encoded: string) {
+    this.module = compile(encoded);
+    this.kernels = new WebAssembly.Instance(this.module, { env: { memory: this.memory } }).exports as Kernels;
+  }
+
+  /** The address of room for `count` doubles. It has its cache lines to itself, and may be overrun by four doubles. */
+  allocate(count: number): number {
+    const address = this.top;
+    this.top += Math.ceil(count / 8 + 0.5) * 64;
+    if (this.top > this.doubles.length * 8) this.grow();
+    return address;
+  }
+
+  /** Copies a vector into new room, and returns its address. */
+  upload(vector: Float64Array): number {
+    const address = this.allocate(vector.length);
+    this.doubles.set(vector, address / 8);
+    return address;
+  }
+
+  doublesAt(address: number, count: number): Float64Array {
+    return new Float64Array(this.buffer, address, count);
+  }
+
+  wordsAt(address: number, count: number): Int32Array {
+    return new Int32Array(this.buffer, address, count);
+  }
+
+  private grow(): void {
+    try {
+      this.memory.grow(Math.ceil((this.top - this.buffer.byteLength) / pageBytes));
+    } catch (cause) {
+      const size = `${(this.top / 2 ** 30).toFixed(1)} GB`;
+      const message = `This fit needs ${size} of working memory, which WebAssembly cannot give it. Use fewer terms or classes.`;
+      throw new FallLineError("too-large", message, { cause });
+    }
+    this.buffer = this.memory.buffer;
+    this.doubles = new Float64Array(this.buffer);
+    this.words = new Int32Array(this.buffer);
+  }
+}

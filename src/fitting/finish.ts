@@ -1,0 +1,157 @@
+// From where a method ended to the model that the user gets.
+import type { Triangle } from "../algebra/cholesky.ts";
+import { flattestCurvature, steepestCurvature } from "../algebra/eigenvalues.ts";
+import { FallLineError } from "../base/error.ts";
+import { dot, largest, toList, zeros } from "../base/vector.ts";
+import type { Task } from "../compute/task.ts";
+import type { Model, ModelBase } from "../model/model.ts";
+import { conditioning } from "../objective/conditioning.ts";
+import { lassoChange } from "../objective/objective.ts";
+import { type PenaltySettings, valueUnit } from "../objective/penalty.ts";
+import type { Problem } from "../objective/problem.ts";
+import { factorOf } from "../solvers/newton.ts";
+import { type Fitted, measureFit } from "../statistics/fit-statistics.ts";
+import { addUncertainty } from "../statistics/uncertainty.ts";
+import { counted } from "../table/messages.ts";
+import { showLimit } from "./divergence.ts";
+import { mostForMatrix } from "./methods.ts";
+import type { Outcome } from "./run.ts";
+import { illConditioned, type Setup } from "./setup.ts";
+
+export interface Result {
+  setup: Setup;
+  problem: Problem;
+  penalty: PenaltySettings;
+  outcome: Outcome;
+}
+
+/** Refuses a right answer that doubles cannot hold, or could not predict with. */
+function checkRepresentable(
+  { setup: { design, scaling }, outcome: { parameters, standard } }: Result,
+  objective: number,
+): void {
+  const { kept, width, means, units, target } = scaling;
+  let isLost = !Number.isFinite(largest(parameters)) || !Number.isFinite(objective);
+  let cancelled = 0;
+  for (let index = 0; index < standard.point.length; index++) {
+    const place = index % kept.length;
+    const coefficient = parameters[((index - place) / kept.length) * width + kept[place]];
+    isLost ||= place > 0 && Math.abs(standard.point[index]) > 1e-9 && Math.abs(coefficient) < 1e-303;
+    cancelled += Math.abs(coefficient) * (Math.abs(means[place]) + units[place]);
+  }
+  if (isLost)
+    throw new FallLineError(
+      "too-large",
+      "The coefficients or the objective are beyond the range of a double. Change the units of the target or of the features.",
+    );
+  if (design.derived && Number.EPSILON * (cancelled - Math.abs(target.shift)) > 1e-4 * target.unit) {
+    throw illConditioned("The terms cancel so nearly that rounding would spoil the predictions.");
+  }
+}
+
+/** Why there are no standard errors, if there are none. */
+function whyNoErrors({ setup, problem, outcome }: Result, residualDegrees: number): string | undefined {
+  const { design, options, scaling } = setup;
+  const isRobust = options.errors === "robust";
+  if (problem.isPenalised) return "a penalty pulls the coefficients toward 0";
+  if (outcome.status === "stopped") return "the run stopped before it converged";
+  if (design.loss === "huber") return "the Huber loss is not a likelihood";
+  if (!setup.rank) return `there are more than ${mostForMatrix} parameters`;
+  if (residualDegrees === 0 && design.loss !== "poisson" && design.loss !== "logistic")
+    return "there are no more rows than unknowns";
+  if (isRobust && scaling.outputs > 1) return "robust ones are not available above two classes";
+  if (options.classWeight && !isRobust)
+    return 'balanced classes are not a sample of the data (errors: "robust" allows for that)';
+  return undefined;
+}
+
+function addConditioning(model: ModelBase, { setup, problem, penalty }: Result, factor: Triangle): void {
+  const { survey, scaling, rank } = setup;
+  const multiple = valueUnit(survey, scaling, penalty.reduction) / scaling.target.unit ** 2;
+  const { stableRateLimit, conditionNumber } = conditioning(factor, multiple || 1, scaling);
+  const scaled =
+    rank && problem.parts.quadratic ? rank.condition : steepestCurvature(factor) / flattestCurvature(factor);
+  if (stableRateLimit !== undefined) model.stableRateLimit = stableRateLimit;
+  if (conditionNumber !== undefined) model.conditionNumber = conditionNumber;
+  if (Number.isFinite(scaled)) model.scaledConditionNumber = Math.max(1, scaled);
+  const { rate } = setup.options;
+  if (
+    rate !== undefined &&
+    stableRateLimit !== undefined &&
+    rate > stableRateLimit &&
+    model.method === "batch" &&
+    model.status === "stopped"
+  ) {
+    model.notes.push(
+      `Rate ${rate} is above the stable limit of ${showLimit(stableRateLimit, rate)}, so more epochs would diverge.`,
+    );
+  }
+}
+
+export function* finish(result: Result): Task<Model> {
+  const { setup, problem, penalty, outcome } = result;
+  const { design, options, survey, scaling, rank } = setup;
+  const { standard, parameters, status } = outcome;
+  const { loss } = design;
+  const { outputs, width } = scaling;
+  const objective = problem.trueValue(standard) * valueUnit(survey, scaling, penalty.reduction);
+  checkRepresentable(result, objective);
+  const firsts = outputs > 1 ? Array.from({ length: outputs }, (_, output) => output * width) : undefined;
+  const coefficientsFrom = (first: number): number[] => toList(parameters, first + 1, first + width);
+  const model = {
+    format: 1,
+    loss,
+    method: setup.method,
+    ...design.description,
+    intercept: firsts ? firsts.map((first) => parameters[first]) : parameters[0],
+    coefficients: firsts ? firsts.map(coefficientsFrom) : coefficientsFrom(0),
+    hasIntercept: scaling.hasIntercept,
+    l1: penalty.l1,
+    l2: penalty.l2,
+    standardize: penalty.standardize,
+    reduction: penalty.reduction,
+    objective,
+    status,
+    epochs: outcome.epochs,
+    passes: 0,
+    rows: survey.rowCount,
+    droppedRows: design.droppedRows,
+    notes: [...design.notes, ...setup.notes, ...outcome.notes],
+  } as Model;
+  if (loss === "huber") model.delta = options.delta ?? problem.delta * scaling.target.unit;
+  if (options.rate !== undefined) model.rate = options.rate;
+  const factor =
+    standard.curvature && standard.point.length > 0 && loss !== "hinge" ? factorOf(standard.curvature) : undefined;
+  if (factor) addConditioning(model, result, factor);
+
+  const { point, sums } = standard;
+  const { ridge, lasso } = problem.parts;
+  const penalties =
+    (ridge
+      ? dot(
+          point,
+          point.map((entry, index) => entry * ridge[index]),
+        ) / 2
+      : 0) + (lasso ? lassoChange(lasso, zeros(point.length), point) : 0);
+  const fitted: Fitted = {
+    loss,
+    survey,
+    scaling,
+    point,
+    value: Math.max(standard.value - penalties, loss === "squared" ? 0 : -Infinity),
+    sums,
+  };
+  model.statistics = measureFit(fitted, status === "converged" && !problem.isPenalised);
+  const reason = whyNoErrors(result, model.statistics.residualDegrees);
+  const information = loss === "squared" || loss === "gamma" ? rank?.factor : factor;
+  if (reason) model.notes.push(`There are no standard errors, since ${reason}.`);
+  else if (information) {
+    const lone = yield* addUncertainty(model.statistics, fitted, information, options.errors ?? "classical");
+    if (lone > 0)
+      model.notes.push(
+        `The robust errors leave out ${counted(lone, "row")} that the fit is bound to pass through, so those of the terms that only such rows have are too small.`,
+      );
+  }
+  if (outcome.trace) model.trace = outcome.trace;
+  return model;
+}

@@ -1,0 +1,156 @@
+import * as v from "valibot";
+import { type FitOptions, lossNames, methodNames } from "../base/options.ts";
+import { isList, isRecord } from "../table/input.ts";
+import { badOption, show } from "../table/messages.ts";
+import { nearestName } from "../table/nearest-name.ts";
+
+type Schema = v.GenericSchema<unknown>;
+
+/** Each schema's message is what the option must be. */
+function finite(accepts: (value: number) => boolean, expected: string): Schema {
+  return v.pipe(v.number(expected), v.finite(expected), v.check(accepts, expected));
+}
+
+function whole(lowest: number): Schema {
+  return finite((value) => Number.isInteger(value) && value >= lowest, `a whole number from ${lowest} up`);
+}
+
+function oneOf(choices: readonly string[]): Schema {
+  return v.picklist(choices, `one of ${choices.map((choice) => `"${choice}"`).join(", ")}`);
+}
+
+function makeSchemas(): Record<keyof FitOptions, Schema> {
+  const positive = finite((value) => value > 0, "a number above 0");
+  const share = finite((value) => value > 0 && value < 1, "a number between 0 and 1");
+  const flag = v.boolean("true or false");
+  const names = v.array(v.string("a list of column names"), "a list of column names");
+  const column = v.custom(
+    (value) => typeof value === "string" || isList(value),
+    "a column's name, or one number a row",
+  );
+  const strength = 'a number from 0 up, or "auto"';
+  const penalty = v.union([v.literal("auto"), finite((value) => value >= 0, strength)], strength);
+  const numbers = (value: unknown): boolean => isList(value) && Array.from(value).flat().every(Number.isFinite);
+  const isModel = (value: unknown): boolean =>
+    isRecord(value) && Array.isArray(value.features) && numbers(value.coefficients) && numbers([value.intercept]);
+  return {
+    target: v.string("a column's name"),
+    features: names,
+    categorical: names,
+    missing: oneOf(["drop", "error", "mean"]),
+    degree: whole(1),
+    weights: column,
+    offset: column,
+    classWeight: oneOf(["balanced"]),
+    loss: oneOf(lossNames),
+    intercept: flag,
+    dateOrder: oneOf(["dmy", "mdy"]),
+    decimal: oneOf([".", ","]),
+    method: oneOf(methodNames),
+    rate: positive,
+    epochs: whole(0),
+    start: v.custom((value) => numbers(value) || isModel(value), "a list of finite numbers, or a model"),
+    tolerance: share,
+    batchSize: whole(1),
+    momentum: finite((value) => value >= 0 && value < 1, "a number from 0 up to but not including 1"),
+    seed: finite(Number.isInteger, "a whole number"),
+    delta: positive,
+    l1: penalty,
+    l2: penalty,
+    folds: finite((value) => Number.isInteger(value) && value >= 2 && value <= 255, "a whole number from 2 to 255"),
+    standardize: flag,
+    reduction: oneOf(["mean", "sum"]),
+    errors: oneOf(["classical", "robust"]),
+    holdout: share,
+    trace: flag,
+    threads: whole(1),
+    signal: v.custom((value) => isRecord(value) && typeof value.aborted === "boolean", "an AbortSignal"),
+  };
+}
+
+let schemas: Map<string, Schema> | undefined;
+
+/** What other libraries call our options. */
+const otherNames = new Map([
+  ["learningRate", "rate"],
+  ["lr", "rate"],
+  ["iterations", "epochs"],
+  ["maxIterations", "epochs"],
+  ["alpha", "l2"],
+  ["lambda", "l2"],
+  ["solver", "method"],
+  ["fitIntercept", "intercept"],
+]);
+
+function refuseContradictions(options: FitOptions): void {
+  const { method = "auto", loss } = options;
+  function refuse(name: keyof FitOptions, unless: boolean, reason: string): void {
+    if (options[name] !== undefined && !unless) throw badOption(`Option ${name} ${reason}`);
+  }
+  const isDescent = !["lbfgs", "newton", "coordinate", "dual", "exact"].includes(method);
+  const isChosen = options.l1 === "auto" || options.l2 === "auto";
+  refuse(
+    "rate",
+    isDescent,
+    `does not apply to method "${method}", which finds its own steps. Leave it out, or use method "batch".`,
+  );
+  for (const name of ["epochs", "start"] as const) {
+    refuse(
+      name,
+      method !== "exact",
+      'does not apply to method "exact", which takes no steps. Leave it out, or use method "batch".',
+    );
+  }
+  refuse(
+    "start",
+    method !== "dual",
+    'does not apply to method "dual", which has no parameters until it ends. Use method "lbfgs".',
+  );
+  refuse(
+    "batchSize",
+    method === "minibatch" || method === "adam" || (method === "stochastic" && options.batchSize === 1),
+    `does not apply to method "${method}". Use method "minibatch" or "adam".`,
+  );
+  refuse(
+    "momentum",
+    method === "momentum" || method === "nesterov",
+    `does not apply to method "${method}". Use method "momentum" or "nesterov".`,
+  );
+  refuse(
+    "momentum",
+    options.rate !== undefined,
+    "needs a rate: without one, both are chosen from the data. Give rate too, or leave it out.",
+  );
+  refuse("delta", loss === "huber", 'belongs to the Huber loss. Add loss: "huber", or leave it out.');
+  refuse("folds", isChosen, 'is for choosing a penalty. Add l1: "auto" or l2: "auto", or leave it out.');
+  refuse(
+    "l2",
+    options.l1 !== "auto" || options.l2 !== "auto",
+    'cannot be "auto" while l1 is. Give one of them a number.',
+  );
+}
+
+/**
+ * Checks options, and returns them as they came.
+ *
+ * @throws A `FallLineError` with the code `"bad-option"` for one that is unknown, out of range or at odds with another.
+ */
+export function checkOptions(options: unknown): FitOptions {
+  if (options === undefined) return {};
+  if (!isRecord(options))
+    throw badOption(`The options must be an object, such as { degree: 2 }; found ${show(options)}.`);
+  schemas ??= new Map(Object.entries(makeSchemas()));
+  for (const [name, value] of Object.entries(options)) {
+    const schema = schemas.get(name);
+    if (!schema) {
+      const nearest = otherNames.get(name) ?? nearestName(name, [...schemas.keys()]);
+      throw badOption(
+        `There is no option ${show(name)}. ${nearest ? `Did you mean "${nearest}"?` : `The options are ${[...schemas.keys()].join(", ")}.`}`,
+      );
+    }
+    const issue = value === undefined ? undefined : v.safeParse(schema, value).issues?.[0];
+    if (issue) throw badOption(`Option ${name} must be ${issue.message}; found ${show(issue.input)}.`);
+  }
+  refuseContradictions(options);
+  return options;
+}

@@ -1,0 +1,101 @@
+// Builds each method for a problem, with nothing left for the caller to tune.
+
+import { factoriseFloored } from "../algebra/cholesky.ts";
+import { flattestCurvature, steepestCurvature } from "../algebra/eigenvalues.ts";
+import type { FitOptions } from "../base/options.ts";
+import type { Task } from "../compute/task.ts";
+import { diagonalCoordinates, inCoordinates, whitenedCoordinates } from "../objective/coordinates.ts";
+import type { Evaluation } from "../objective/objective.ts";
+import type { Problem } from "../objective/problem.ts";
+import { untunedDescent } from "../solvers/first-order.ts";
+import type { Judge } from "../solvers/judge.ts";
+import { lbfgs } from "../solvers/lbfgs.ts";
+import type { Stepper } from "../solvers/loop.ts";
+import { factorOf, newton, type Thrift } from "../solvers/newton.ts";
+import type { RuleName } from "../solvers/rules.ts";
+import { type Batching, untunedStochastic } from "../solvers/stochastic.ts";
+import { isStochastic, type Method } from "./methods.ts";
+
+const defaultSeed = 1;
+
+export function seedOf(options: FitOptions): number {
+  return options.seed ?? defaultSeed;
+}
+
+export function batchingOf(method: Batching["method"], options: FitOptions): Batching {
+  return { method, batchSize: options.batchSize, seed: seedOf(options) };
+}
+
+/** The extremes of the expected curvature, once its diagonal is 1. */
+function scaledCurvatures(problem: Problem): { steepest: number; flattest: number } | undefined {
+  if (!problem.hasMatrix) return undefined;
+  const roots = problem.expectedDiagonal().map(Math.sqrt);
+  const size = roots.length;
+  const scaled = problem
+    .expectedCurvature()
+    .map((entry, index) => entry / roots[Math.floor(index / size)] / roots[index % size]);
+  const factor = factoriseFloored(scaled);
+  return { steepest: steepestCurvature(factor), flattest: flattestCurvature(factor) };
+}
+
+/**
+ * A full-batch method on scaled columns. The steps that it needs grow with the condition number, so where they would
+ * take long, the columns are decorrelated as well. A lasso rules that out, as it would no longer be a sum over parameters.
+ */
+function preconditioned(problem: Problem, method: RuleName | "lbfgs", notes: Set<string>): Stepper {
+  const curvatures = scaledCurvatures(problem);
+  const bearable = Math.min(Math.max(3e6 / problem.work, 10), 5000);
+  const isWhitened = curvatures !== undefined && !problem.lasso && curvatures.steepest / curvatures.flattest > bearable;
+  if (isWhitened) notes.add("The columns are strongly correlated, so the descent ran on decorrelated ones.");
+  const coordinates = isWhitened
+    ? whitenedCoordinates(factorOf(problem.expectedCurvature()))
+    : diagonalCoordinates(problem.expectedDiagonal());
+  const moved = inCoordinates(problem, coordinates);
+  const rate = isWhitened || !curvatures ? 1 : 1 / curvatures.steepest;
+  const step =
+    method === "lbfgs"
+      ? lbfgs(moved, true)
+      : untunedDescent(moved, method, rate, problem.parts.quadratic !== undefined);
+  let inner: Evaluation | undefined;
+  return function* (current: Evaluation): Task<Evaluation | undefined> {
+    inner = yield* step(inner?.original === current ? inner : moved.enter(current));
+    return inner?.original;
+  };
+}
+
+export interface StepperParts {
+  problem: Problem;
+  method: Method;
+  options: FitOptions;
+  judge: Judge;
+  notes: Set<string>;
+  thrift?: Thrift;
+}
+
+function* smoothStepper({ problem, method, options, notes, thrift }: StepperParts): Task<Stepper> {
+  if (isStochastic(method))
+    return yield* untunedStochastic(problem, batchingOf(method, options), scaledCurvatures(problem));
+  if (method === "newton" || method === "coordinate" || method === "exact" || method === "dual")
+    return newton(problem, thrift);
+  return preconditioned(problem, method, notes);
+}
+
+/** The hinge is solved with its corner rounded, and the rounding is narrowed whenever it is what holds the fit back. */
+function sharpening(parts: StepperParts, first: Stepper): Stepper {
+  const { problem, judge } = parts;
+  let step = first;
+  return function* (current: Evaluation): Task<Evaluation | undefined> {
+    const next = judge.gap > problem.roundingGap(current) / 2 ? yield* step(current) : undefined;
+    if (next || problem.delta < 1e-9) return next;
+    problem.delta /= 4;
+    judge.reset();
+    step = yield* smoothStepper(parts);
+    const from = yield* problem.evaluate(current.point, current.curvature !== undefined);
+    return (yield* step(from)) ?? from;
+  };
+}
+
+export function* untunedStepper(parts: StepperParts): Task<Stepper> {
+  const step = yield* smoothStepper(parts);
+  return parts.problem.parts.loss === "hinge" ? sharpening(parts, step) : step;
+}

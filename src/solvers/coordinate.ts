@@ -1,0 +1,79 @@
+// Minimises g . d + d' H d / 2 + sum of lasso[j] * |x[j] + d[j]| over d. Coordinate descent finds which parameters are
+// zero, and a linear solve on the rest gives the last digits, which on correlated columns it would take ages to reach.
+import { factoriseFloored, solve } from "../algebra/cholesky.ts";
+import { copy, plus, zeros } from "../base/vector.ts";
+import { type Evaluation, shrink } from "../objective/objective.ts";
+
+const mostRounds = 500;
+
+class Descent {
+  readonly point: Float64Array;
+  private readonly gradient: Float64Array;
+  private readonly curvature: Float64Array;
+  private readonly lasso: Float64Array;
+
+  constructor({ point, gradient }: Evaluation, curvature: Float64Array, lasso: Float64Array) {
+    this.point = copy(point);
+    this.gradient = copy(gradient);
+    this.curvature = curvature;
+    this.lasso = lasso;
+  }
+
+  /** Minimises over each parameter in turn. Tells whether any left zero, reached it or crossed it. */
+  sweep(): boolean {
+    const { point, gradient, curvature, lasso } = this;
+    let hasChanged = false;
+    for (let index = 0; index < point.length; index++) {
+      const before = point[index];
+      if (before === 0 && Math.abs(gradient[index]) <= lasso[index] * (1 + 1e-11)) continue;
+      const diagonal = Math.max(curvature[index * (point.length + 1)], 1e-100);
+      const after = shrink(before - gradient[index] / diagonal, lasso[index] / diagonal);
+      hasChanged ||= lasso[index] > 0 && Math.sign(after) !== Math.sign(before);
+      this.move(index, after);
+    }
+    return hasChanged;
+  }
+
+  /** Heads for the minimum with the present zeros and signs. Tells whether it got there before a sign changed. */
+  solveSupport(): boolean {
+    const { point, gradient, curvature, lasso } = this;
+    const support: number[] = [];
+    for (let index = 0; index < point.length; index++)
+      if (point[index] !== 0 || lasso[index] === 0) support.push(index);
+    const slope = zeros(support.length);
+    for (const [place, index] of support.entries())
+      slope[place] = gradient[index] + Math.sign(point[index]) * lasso[index];
+    const step = solve(factoriseFloored(curvature, support), slope);
+    let share = 1;
+    let blocking = -1;
+    for (const [place, index] of support.entries()) {
+      const reach = point[index] / step[place];
+      if (lasso[index] > 0 && reach > 0 && reach < share) {
+        share = reach;
+        blocking = index;
+      }
+    }
+    for (const [place, index] of support.entries())
+      this.move(index, index === blocking ? 0 : point[index] - share * step[place]);
+    return blocking < 0;
+  }
+
+  private move(index: number, to: number): void {
+    const { point, gradient, curvature } = this;
+    const change = to - point[index];
+    point[index] = to;
+    const row = index * point.length;
+    for (let other = 0; other < gradient.length; other++) gradient[other] += change * curvature[row + other];
+  }
+}
+
+export function lassoStep(from: Evaluation, curvature: Float64Array, lasso: Float64Array): Float64Array {
+  const descent = new Descent(from, curvature, lasso);
+  // About as many sweeps as cost one solve.
+  const sweeps = 2 + from.point.length / 12;
+  for (let round = 0; round < mostRounds; round++) {
+    for (let sweep = 0; sweep < sweeps && descent.sweep(); sweep++);
+    if (descent.solveSupport() && !descent.sweep()) break;
+  }
+  return plus(descent.point, -1, from.point);
+}

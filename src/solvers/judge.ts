@@ -1,0 +1,172 @@
+// Decides whether a point is the minimum, from an estimate of the way that is left. It never trusts a method's progress.
+import { multiply } from "../algebra/cholesky.ts";
+import { FallLineError } from "../base/error.ts";
+import { dot, plus, zeros } from "../base/vector.ts";
+import type { Task } from "../compute/task.ts";
+import { losses } from "../objective/losses.ts";
+import { type Evaluation, lassoChange, steepestSlope } from "../objective/objective.ts";
+import type { Problem } from "../objective/problem.ts";
+import type { Verdict } from "./loop.ts";
+import { newtonStep } from "./newton.ts";
+
+/** What converged is to mean. */
+export interface Goal {
+  /** Coefficients are measured against the largest, on standardised columns. The objective is measured against itself. */
+  measure: "coefficients" | "objective";
+  /** What must hold. */
+  promise: number;
+  /** What to go on to, while that is cheap. */
+  aim: number;
+}
+
+export class Judge {
+  /** The last estimate of how far the objective is above its minimum, leaving out the hinge's rounding. */
+  gap = Infinity;
+  /** The last evaluation with curvature. */
+  measured: Evaluation | undefined;
+  private readonly problem: Problem;
+  private readonly goal: Goal;
+  private readonly features: readonly string[];
+  private measuredEpoch = 0;
+  private previous: Evaluation | undefined;
+  private flattest = 1;
+  private diagonal: Float64Array | undefined;
+
+  constructor(problem: Problem, goal: Goal, features: readonly string[]) {
+    this.problem = problem;
+    this.goal = goal;
+    this.features = features;
+  }
+
+  /** Forgets what it knew of the curvature, for when the objective has changed. */
+  reset(): void {
+    this.measured = undefined;
+    this.previous = undefined;
+    this.gap = Infinity;
+  }
+
+  /** The error that the way left implies, over the aim. */
+  distance(step: Float64Array, from: Evaluation): number {
+    return this.error(step, from) / this.goal.aim;
+  }
+
+  /** @param mayMeasure Whether it may spend a pass on the curvature. */
+  *verdict(current: Evaluation, epoch: number, isLast: boolean, mayMeasure: boolean): Task<Verdict> {
+    const { problem } = this;
+    if (!Number.isFinite(current.value)) return "far";
+    if (!problem.hasMatrix) return this.weigh(this.stepFromSecants(current), current);
+    if (!current.curvature && !isLast) {
+      const isStale = epoch >= 1.3 * this.measuredEpoch + 2 * problem.curvatureCost;
+      if (!mayMeasure || !(isStale || this.measured)) return "far";
+      if (!isStale) {
+        const step = newtonStep(current, this.measured?.curvature as Float64Array, problem.lasso);
+        if (this.weigh(step, current) !== "done") return "far";
+      }
+    }
+    this.measured = current.curvature ? current : yield* problem.evaluate(current.point, true);
+    this.measuredEpoch = epoch;
+    const curvature = this.measured.curvature as Float64Array;
+    const step = newtonStep(current, curvature, problem.lasso);
+    const verdict = this.weigh(step, current);
+    if (
+      this.mayRunAway &&
+      this.gap < 1e-12 * problem.typical.curvature &&
+      this.coefficientError(step, current) > 1e-3
+    ) {
+      const expected = dot(step, multiply(problem.expectedCurvature(), step));
+      if (dot(step, multiply(curvature, step)) < 1e-6 * expected) throw this.runaway(step);
+    }
+    return verdict;
+  }
+
+  get mayRunAway(): boolean {
+    return losses[this.problem.parts.loss].canRunAway === true && !this.problem.isPenalised;
+  }
+
+  private weigh(step: Float64Array, from: Evaluation): Verdict {
+    const error = this.error(step, from);
+    return error <= this.goal.aim ? "done" : error <= this.goal.promise ? "close" : "far";
+  }
+
+  private error(step: Float64Array, from: Evaluation): number {
+    const { problem } = this;
+    const { lasso } = problem;
+    const fall = -dot(from.gradient, step) - (lasso ? lassoChange(lasso, from.point, plus(from.point, 1, step)) : 0);
+    this.gap = lasso ? Math.abs(fall) : Math.abs(fall) / 2;
+    if (this.goal.measure === "coefficients") return this.coefficientError(step, from);
+    const { loss } = problem.parts;
+    // A perfect fit has nothing to be relative to, so it is held to a share of the constant model's loss, which is 1.
+    const floor = losses[loss].isResidual ? 1e-4 * Math.min(1, loss === "huber" ? problem.delta : 1) : 0;
+    const lowest = Math.abs(problem.trueValue(from) - this.gap);
+    const size = lowest < 1e-5 * floor ? floor : lowest;
+    // The loss of counts and amounts has no natural zero, so a value that is large only by a constant excuses nothing.
+    const scale = loss === "poisson" || loss === "gamma" ? Math.min(size, problem.typical.curvature) : size;
+    return ((problem.parts.quadratic ? 1 : 2) * this.gap + problem.roundingGap(from)) / scale;
+  }
+
+  private coefficientError(step: Float64Array, { point }: Evaluation): number {
+    const { scaling } = this.problem;
+    // Where every coefficient is 0 there is no largest, and rounding is all that is left to measure against.
+    let largest = 1e-6;
+    let worst = 0;
+    for (let index = 0; index < step.length; index++) {
+      if (scaling.isIntercept(index)) continue;
+      largest = Math.max(largest, Math.abs(point[index]));
+      worst = Math.max(worst, Math.abs(step[index]));
+    }
+    let error = worst / largest;
+    for (let index = 0; scaling.hasIntercept && index < step.length; index += scaling.kept.length) {
+      error = Math.max(error, Math.abs(step[index]) / Math.max(largest, Math.abs(point[index])));
+    }
+    return error;
+  }
+
+  /**
+   * With too many parameters for a matrix, the way left is the slope over the flattest curvature. The flattest met
+   * between any two points stands in for that, with a margin, since late steps run along the flattest directions.
+   */
+  private stepFromSecants(current: Evaluation): Float64Array {
+    const { problem, previous } = this;
+    this.diagonal ??= problem.expectedDiagonal();
+    const { diagonal } = this;
+    if (previous) {
+      let bend = 0;
+      let length = 0;
+      for (let index = 0; index < diagonal.length; index++) {
+        const moved = current.point[index] - previous.point[index];
+        bend += moved * (current.gradient[index] - previous.gradient[index]);
+        length += moved * moved * diagonal[index];
+      }
+      if (bend > 0) this.flattest = Math.min(this.flattest, bend / length);
+      if (this.mayRunAway && this.flattest < 1e-9) throw this.runaway(plus(current.point, -1, previous.point));
+    }
+    this.previous = current;
+    const slope = steepestSlope(current, problem.lasso);
+    const { ridge } = problem.parts;
+    const step = zeros(slope.length);
+    const flattest = previous ? this.flattest / 5 : 1e-6;
+    for (let index = 0; index < step.length; index++) {
+      step[index] = -slope[index] / Math.max(flattest * diagonal[index], ridge ? ridge[index] : 0);
+    }
+    return step;
+  }
+
+  private runaway(direction: Float64Array): FallLineError {
+    const { scaling, parts } = this.problem;
+    const sizes = new Map<string, number>();
+    for (let index = 0; index < direction.length; index++) {
+      const name = this.features[scaling.kept[index % scaling.kept.length] - 1];
+      if (name !== undefined) sizes.set(name, Math.max(sizes.get(name) ?? 0, Math.abs(direction[index])));
+    }
+    const ranked = [...sizes].sort((a, b) => b[1] - a[1]).filter(([, size], _, [top]) => size > top[1] / 20);
+    const names =
+      ranked
+        .slice(0, 3)
+        .map(([name]) => JSON.stringify(name))
+        .join(", ") + (ranked.length > 3 ? " and others" : "");
+    const cause =
+      parts.loss === "logistic" ? "The classes are separable" : "Rows with a count of 0 are separable from the rest";
+    const cure = "Add a penalty such as l2: 0.001 (--l2 0.001), or leave out what separates them.";
+    return new FallLineError("separable", `${cause} by ${names}, so the best coefficients are infinite. ${cure}`);
+  }
+}

@@ -1,0 +1,193 @@
+import { type Markish, plot } from "@observablehq/plot";
+import {
+  max,
+  symbol,
+  symbolCircle,
+  symbolCross,
+  symbolDiamond,
+  symbolSquare,
+  symbolStar,
+  symbolTriangle,
+  symbolWye,
+} from "d3";
+import { chooseTicks, pixelScale, scaleType } from "./axis.ts";
+import type { DrawOptions, Figure, Frame, Key } from "./figure.ts";
+import { fontFamily, fontSize, printable, shorten, textWidth, wrap } from "./text.ts";
+import { gridInk, ink, mutedInk, paper, themeStyle } from "./theme.ts";
+
+/**
+ * A drawn figure that can be wound to any epoch of its descents.
+ *
+ * @example
+ * const player: Player = animate(figures(model, table).contour);
+ * player.show(10);
+ */
+export interface Player {
+  element: SVGSVGElement;
+  /** Redraws what moves, as it stood after an epoch. `Infinity` shows the end. */
+  show(epoch: number): void;
+}
+
+type Attributes = Record<string, string | number | undefined>;
+
+const svgNamespace = "http://www.w3.org/2000/svg";
+const edge = 12;
+const lineHeight = 17;
+
+const symbols = {
+  circle: symbolCircle,
+  triangle: symbolTriangle,
+  square: symbolSquare,
+  diamond: symbolDiamond,
+  cross: symbolCross,
+  star: symbolStar,
+  wye: symbolWye,
+};
+
+function setAttributes(element: Element, attributes: Attributes): void {
+  for (const [name, value] of Object.entries(attributes))
+    if (value !== undefined) element.setAttribute(name, `${value}`);
+}
+
+function add(parent: Element, name: string, attributes: Attributes, text?: string): Element {
+  const element = parent.ownerDocument.createElementNS(svgNamespace, name);
+  setAttributes(element, attributes);
+  if (text !== undefined) element.textContent = text;
+  return parent.appendChild(element);
+}
+
+/** Writes the legend in as many rows as it needs, under `top`, and returns where it ends. */
+function drawLegend(svg: Element, legend: readonly Key[], top: number, width: number): number {
+  let x = width;
+  let y = top;
+  for (const key of legend) {
+    const text = shorten(key.text, width - 2 * edge - 24);
+    const indent = key.shape ? 14 : 24;
+    if (x + indent + textWidth(text) > width - edge) [x, y] = [edge, y + lineHeight];
+    const look = key.shape
+      ? { d: symbol(symbols[key.shape], 45)() ?? "", fill: key.stroke }
+      : { d: "M-5,0h19", stroke: key.stroke, "stroke-width": 2, "stroke-dasharray": key.strokeDasharray };
+    add(svg, "path", { transform: `translate(${x + 5},${y - 4})`, opacity: key.strokeOpacity, ...look });
+    add(svg, "text", { x: x + indent, y, fill: ink }, text);
+    x += Math.ceil(indent + textWidth(text)) + 14;
+  }
+  return y;
+}
+
+/** Draws the grid and both axes under `top`, and returns the frame with its left edge. */
+function drawAxes(svg: Element, figure: Figure, top: number, width: number, height: number): [Frame, number] {
+  const yTicks = chooseTicks(figure.y, height, "up").map((tick) => ({
+    ...tick,
+    text: shorten(tick.text, width * 0.36),
+  }));
+  const left = edge + Math.ceil(max(yTicks, ({ text }) => textWidth(text)) ?? 0) + 7;
+  const across = width - left - edge - 4;
+  const frame = { width: across, height, x: pixelScale(figure.x, [0, across]), y: pixelScale(figure.y, [height, 0]) };
+  const grid = add(svg, "g", { stroke: gridInk });
+  const texts = add(svg, "g", { fill: mutedInk, "text-anchor": "middle" });
+  for (const { value, text } of yTicks) {
+    const y = Math.round(top + frame.y(value)) + 0.5;
+    add(grid, "path", { d: `M${left - 3},${y}h${figure.grid === false ? 3 : across + 3}` });
+    add(texts, "text", { x: left - 7, y: y + 4, "text-anchor": "end" }, text);
+  }
+  for (const tick of chooseTicks(figure.x, across, "across")) {
+    const text = shorten(tick.text, figure.x.ticks ? across / figure.x.ticks.length - 4 : across);
+    const x = Math.round(left + frame.x(tick.value)) + 0.5;
+    const half = Math.ceil(textWidth(text) / 2) + 2;
+    add(grid, "path", { d: `M${x},${top + height + 3}v${figure.grid === false ? -3 : -height - 3}` });
+    add(texts, "text", { x: Math.max(half, Math.min(x, width - half)), y: top + height + lineHeight }, text);
+  }
+  add(svg, "path", { d: `M${left},${top + height + 0.5}h${across}`, stroke: mutedInk, "stroke-opacity": 0.6 });
+  const name = (label: string): string => shorten(label, width - 2 * edge - 16);
+  if (figure.y.label) add(svg, "text", { x: edge, y: top - 9, fill: mutedInk }, `↑ ${name(figure.y.label)}`);
+  const corner = { x: width - edge, y: top + height + 2 * lineHeight + 1, fill: mutedInk, "text-anchor": "end" };
+  add(svg, "text", corner, `${name(figure.x.label)} →`);
+  return [frame, left];
+}
+
+function drawMarks(marks: Markish[], figure: Figure, frame: Frame, document: Document): Element[] {
+  const drawn = plot({
+    document,
+    width: frame.width,
+    height: frame.height,
+    margin: 0,
+    x: { type: scaleType(figure.x), domain: figure.x.domain, axis: null },
+    y: { type: scaleType(figure.y), domain: figure.y.domain, axis: null },
+    marks,
+  });
+  return [...drawn.children].filter((child) => child.localName === "g");
+}
+
+/** Draws a figure with the elements of some document. Its moving layers are empty until `show` is called. */
+export function render(figure: Figure, document: Document, options: DrawOptions = {}): Player {
+  const { width = 640, theme = "auto" } = options;
+  const height = Math.round(figure.height ?? options.height ?? Math.max(width, 420) * (figure.aspect ?? 0.45));
+  const svg = document.createElementNS(svgNamespace, "svg");
+  if (theme !== "light") add(svg, "style", {}, themeStyle(theme));
+  add(svg, "rect", { width: "100%", height: "100%", rx: 8, fill: paper });
+
+  let y = edge - 4;
+  for (const line of wrap(figure.title, width - 2 * edge, 15).slice(0, 3)) {
+    y += lineHeight + 1;
+    add(svg, "text", { x: edge, y, fill: ink, "font-size": 14, "font-weight": "bold" }, line);
+  }
+  const top = drawLegend(svg, figure.legend, y + 3, width) + (figure.y.label ? 31 : 12);
+  const [frame, left] = drawAxes(svg, figure, top, width, height);
+
+  // An inner <svg> clips its marks with no id, so any number of plots can share a page.
+  const inside = add(svg, "svg", { x: left, y: top, width: frame.width, height, "text-anchor": "middle" });
+  const layers = figure.layers.map((layer) => ({ layer, group: add(inside, "g", {}) }));
+  for (const { layer, group } of layers) {
+    if ("still" in layer) group.append(...drawMarks(layer.still(frame), figure, frame, document));
+  }
+
+  y = top + height + 2 * lineHeight + (figure.notes.length > 0 ? 5 : 1);
+  for (const line of wrap(figure.notes.join(" "), width - 2 * edge, 11).filter(Boolean)) {
+    y += 14;
+    add(svg, "text", { x: edge, y, fill: mutedInk, "font-size": 11 }, line);
+  }
+  setAttributes(svg, {
+    class: `fall-line-${theme}`,
+    role: "img",
+    "aria-label": printable(figure.title),
+    viewBox: `0 0 ${width} ${y + edge}`,
+    width,
+    height: y + edge,
+    "font-family": fontFamily,
+    "font-size": fontSize,
+  });
+  return {
+    element: svg,
+    show(epoch: number): void {
+      for (const { layer, group } of layers) {
+        if ("moving" in layer) group.replaceChildren(...drawMarks(layer.moving(frame, epoch), figure, frame, document));
+      }
+    },
+  };
+}
+
+/**
+ * Draws a figure in a page, at the start of its descents, ready to be played.
+ *
+ * @example
+ * const player = animate(figures(model, table).data);
+ * document.body.append(player.element);
+ * slider.oninput = () => player.show(slider.valueAsNumber);
+ */
+export function animate(figure: Figure, options?: DrawOptions): Player {
+  const player = render(figure, document, options);
+  player.show(0);
+  return player;
+}
+
+/**
+ * Draws a figure as an element of the page.
+ *
+ * @example
+ * document.body.append(toElement(figures(model, table).data, { width: 480 }));
+ */
+export function toElement(figure: Figure, options?: DrawOptions): SVGSVGElement {
+  const player = render(figure, document, options);
+  player.show(Number.POSITIVE_INFINITY);
+  return player.element;
+}

@@ -1,0 +1,60 @@
+import { dot, ruleX, ruleY } from "@observablehq/plot";
+import { formatCount, formatPercent } from "../../statistics/format.ts";
+import type { TermSummary } from "../../statistics/summary.ts";
+import { linearAxis } from "../draw/axis.ts";
+import type { Figure } from "../draw/figure.ts";
+import { mutedInk, seriesStroke } from "../draw/theme.ts";
+import { largestFew } from "./descent.ts";
+
+const mostRows = 30;
+
+/** A term's name, with its class where each class has its own. */
+export function termName({ name, class: label }: Pick<TermSummary, "name" | "class">): string {
+  return label === undefined ? name : `${label}: ${name}`;
+}
+
+/** A coefficient, and the standard deviation of its term. */
+export interface Effect extends TermSummary {
+  spread: number;
+}
+
+/** The largest effects, in their own order. */
+export function largestEffects(effects: readonly Effect[], limit: number = mostRows): Effect[] {
+  const size = (at: number): number => Math.abs(effects[at].estimate) * effects[at].spread;
+  return largestFew(effects.length, limit, size)
+    .sort((a, b) => a - b)
+    .map((at) => effects[at]);
+}
+
+/**
+ * Coefficients with their intervals, out of `count` in all. Several are each multiplied by their term's standard
+ * deviation, since otherwise the axis would compare their units.
+ */
+export function coefficientPlot(effects: readonly Effect[], count: number, level: number): Figure {
+  const scaled = count > 1;
+  const rows = effects.map((effect, at) => {
+    const { estimate, lower = estimate, upper = estimate } = effect;
+    const scale = scaled ? effect.spread : 1;
+    return { place: -at, text: termName(effect), value: estimate * scale, lower: lower * scale, upper: upper * scale };
+  });
+  const intervals = effects.some(({ lower }) => lower !== undefined);
+  const { stroke } = seriesStroke(0);
+  const label = scaled ? "coefficient × its term's standard deviation" : "coefficient";
+  return {
+    title: intervals ? `Coefficients with ${formatPercent(level)} intervals` : "Coefficients",
+    x: linearAxis(label, [0, ...rows.flatMap(({ lower, upper }) => [lower, upper])]),
+    y: { label: "", domain: [0.4 - rows.length, 0.6], ticks: rows.map(({ place, text }) => ({ value: place, text })) },
+    legend: [],
+    notes: rows.length < count ? [`The largest ${rows.length} of ${formatCount(count, "coefficient")}.`] : [],
+    height: Math.max(18 * rows.length + 4, Math.min(48 * rows.length, 300)),
+    layers: [
+      {
+        still: () => [
+          ruleX([0], { stroke: mutedInk }),
+          ruleY(rows, { y: "place", x1: "lower", x2: "upper", stroke, strokeWidth: 2 }),
+          dot(rows, { x: "value", y: "place", fill: stroke, r: 3.5 }),
+        ],
+      },
+    ],
+  };
+}

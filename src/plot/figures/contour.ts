@@ -1,0 +1,179 @@
+import { contour, dot } from "@observablehq/plot";
+import { least, quantileSorted, range } from "d3";
+import { paddedDomain } from "../draw/axis.ts";
+import type { Axis, Figure } from "../draw/figure.ts";
+import type { Point } from "../draw/labels.ts";
+import { marker, polyline } from "../draw/marks.ts";
+import { ink, mutedInk, seriesStroke } from "../draw/theme.ts";
+import { reached, runKeys } from "./descent.ts";
+
+/** A way across a surface. */
+export interface Path {
+  name: string;
+  /** Each is `[x, y]`. */
+  points: readonly (readonly number[])[];
+  /** The epoch of each point. Default: 0, 1, 2 and so on. */
+  epochs?: readonly number[];
+}
+
+/** Options of `contourPlot`. */
+export interface ContourOptions {
+  paths?: readonly Path[];
+  /** Where the function is least, to mark. */
+  minimum?: readonly number[];
+  /** The range of each axis. Default: enough to hold the paths and the minimum. */
+  xDomain?: readonly [number, number];
+  yDomain?: readonly [number, number];
+  xLabel?: string;
+  yLabel?: string;
+  title?: string;
+}
+
+/** Values at the middles of a square grid's cells, row after row from the least `y`. */
+export interface Grid {
+  x: Axis;
+  y: Axis;
+  size: number;
+  values: Float64Array;
+}
+
+/** A function's values and the paths across it, as plain data. */
+export interface Terrain extends Grid, Pick<ContourOptions, "paths" | "minimum" | "title"> {
+  notes: string[];
+}
+
+type Height = (point: number[]) => number;
+
+const levelCount = 13;
+
+/** The middle of each cell of a grid, in the order of its values. */
+export function gridPoints(x: Axis, y: Axis, size: number): Point[] {
+  const along = ({ domain: [low, high] }: Axis, cell: number): number => low + ((high - low) * (cell + 0.5)) / size;
+  return range(size * size).map((cell) => [along(x, cell % size), along(y, Math.floor(cell / size))]);
+}
+
+/** The options that lay a grid's values over its axes. */
+export function gridExtent({
+  x,
+  y,
+  size,
+}: Omit<Grid, "values">): Record<"width" | "height" | "x1" | "x2" | "y1" | "y2", number> {
+  return { width: size, height: size, x1: x.domain[0], x2: x.domain[1], y1: y.domain[0], y2: y.domain[1] };
+}
+
+/** The points that the frame must hold: all but those that a divergent path reaches once it is far up the sides. */
+function pointsToHold(f: Height, { paths = [], minimum }: ContourOptions): number[][] {
+  const held = paths.flatMap(({ points }) => {
+    const measured = points.map((point) => ({ point: [...point], height: f([...point]) }));
+    const floor = Math.min(
+      minimum ? f([...minimum]) : Number.POSITIVE_INFINITY,
+      least(measured, ({ height }) => height)?.height ?? 0,
+    );
+    const ceiling = floor + 8 * (measured[0]?.height - floor || Math.abs(floor));
+    return measured.filter(({ height }) => height <= ceiling).map(({ point }) => point);
+  });
+  return minimum ? [...held, [...minimum]] : held;
+}
+
+/** A path along one axis says nothing of the other, so that one is widened until the surface rises along it too. */
+function chooseDomains(f: Height, options: ContourOptions): [number, number][] {
+  const held = pointsToHold(f, options);
+  const domains = [0, 1].map((axis) =>
+    paddedDomain(
+      held.map((point) => point[axis]),
+      0.22,
+    ),
+  );
+  const lowest = least(held, (point) => f(point)) ?? [0, 0];
+  const rise = (axis: number): number => Math.max(...domains[axis].map((end) => f(lowest.with(axis, end)))) - f(lowest);
+  const flat = rise(0) < rise(1) ? 0 : 1;
+  const narrow = domains[flat];
+  const wanted = 0.03 * rise(1 - flat);
+  for (let tries = 0; tries < 60 && rise(flat) < wanted; tries++) domains[flat] = paddedDomain(domains[flat], 0.25);
+  // A surface that never rises along an axis, such as that of a constant column, gains nothing from the width.
+  if (!(rise(flat) >= wanted)) domains[flat] = narrow;
+  return domains;
+}
+
+/** Measures a function over the part of the plane that the options call for. */
+export function survey(f: Height, options: ContourOptions, size = 110): Terrain {
+  const { xDomain, yDomain, xLabel = "x", yLabel = "y", paths, minimum, title } = options;
+  const chosen = xDomain && yDomain ? [] : chooseDomains(f, options);
+  const x: Axis = { label: xLabel, domain: xDomain ? [...xDomain] : chosen[0] };
+  const y: Axis = { label: yLabel, domain: yDomain ? [...yDomain] : chosen[1] };
+  const values = Float64Array.from(gridPoints(x, y, size), (point) => f([...point]));
+  return { x, y, size, values, paths, minimum, title, notes: [] };
+}
+
+/**
+ * Depths whose contours are the function's, and the levels to draw. Each level encloses a set share of the frame,
+ * which spaces the rings evenly whatever the function's range. The square root makes a bowl a cone, which a
+ * coarse grid follows more closely.
+ */
+function depthsAndLevels(values: Float64Array): [Float64Array, number[]] {
+  const sorted = [...values.filter(Number.isFinite).sort()];
+  const depth = (value: number): number =>
+    -Math.sqrt((Number.isFinite(value) ? value : (sorted.at(-1) ?? 0)) - sorted[0]);
+  const levels = range(levelCount).map((ring) =>
+    depth(quantileSorted(sorted, ((ring + 1.2) / (levelCount + 0.6)) ** 2) ?? 0),
+  );
+  return [values.map(depth), [...new Set(levels.filter(Number.isFinite))].reverse()];
+}
+
+/** Draws a surveyed function. */
+export function terrainPlot(terrain: Terrain): Figure {
+  const { x, y, paths = [], minimum, notes, title = "Contours of the objective" } = terrain;
+  const [depths, thresholds] = depthsAndLevels(terrain.values);
+  const look = { fill: mutedInk, fillOpacity: 0.032, stroke: mutedInk, strokeOpacity: 0.4, strokeWidth: 0.7 };
+  const ways = paths.map(({ points, epochs }, at) => ({
+    points: points.map(([across, up]): Point => [across, up]),
+    epochs: epochs ?? range(points.length),
+    look: { ...seriesStroke(at), strokeWidth: points.length > 150 ? 1.2 : 1.75 },
+  }));
+  return {
+    title,
+    x,
+    y,
+    notes,
+    aspect: 0.66,
+    grid: false,
+    legend: [...runKeys(paths), ...(minimum ? [{ text: "minimum", stroke: ink, shape: "star" as const }] : [])],
+    layers: [
+      {
+        still: () => (thresholds.length > 1 ? [contour(depths, { ...gridExtent(terrain), thresholds, ...look })] : []),
+      },
+      {
+        moving(frame, epoch) {
+          const sofar = ways.map(({ points, epochs }) => points.slice(0, reached(epochs, epoch)));
+          return [
+            ...sofar.map((points, at) => polyline(points, frame, ways[at].look)),
+            ...sofar.map((points, at) =>
+              points.length <= 40
+                ? dot(
+                    points.filter(([u, v]) => Math.hypot(frame.x(u), frame.y(v)) < 1e4),
+                    { fill: ways[at].look.stroke, r: 2 },
+                  )
+                : null,
+            ),
+            ...sofar.map((points, at) =>
+              points.length > 0 ? marker(points[points.length - 1], frame, ways[at].look.stroke) : null,
+            ),
+          ];
+        },
+      },
+      { still: (frame) => (minimum ? [marker([minimum[0], minimum[1]], frame, ink, "star")] : []) },
+    ],
+  };
+}
+
+/**
+ * The contours of any function of two variables, with paths across them.
+ *
+ * @example
+ * const bowl = ([x, y]: number[]) => x * x + 10 * y * y;
+ * const points = [[4, 1], [3.2, -1], [2.6, 0.8], [2, -0.5]];
+ * toSvg(contourPlot(bowl, { paths: [{ name: "batch", points }], minimum: [0, 0] }));
+ */
+export function contourPlot(f: (point: number[]) => number, options: ContourOptions = {}): Figure {
+  return terrainPlot(survey(f, options));
+}

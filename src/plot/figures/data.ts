@@ -1,0 +1,136 @@
+import { line, type Markish } from "@observablehq/plot";
+import { range } from "d3";
+import type { Step } from "../../model/model.ts";
+import { formatCount } from "../../statistics/format.ts";
+import type { Axis, Figure, Frame, Key, Layer } from "../draw/figure.ts";
+import { labelMarks, type Point } from "../draw/labels.ts";
+import { cloud, polyline, thin, toPixels } from "../draw/marks.ts";
+import { mutedInk, referenceStroke, seriesStroke } from "../draw/theme.ts";
+import { largestFew, reached, runKeys } from "./descent.ts";
+
+/** Points to draw, with their axes and, where rows have names, each one's label. */
+export interface Scatter {
+  x: Axis;
+  y: Axis;
+  points: Point[];
+  labels?: readonly string[];
+  notes: string[];
+}
+
+/** A run as the plots of the data need it. A model with no trace has one step: its end. */
+export interface Progress {
+  name: string;
+  steps: readonly Pick<Step, "epoch" | "parameters">[];
+}
+
+const labelAllUpTo = 40;
+const outliersLabelled = 10;
+
+/** The step at which a run stood after an epoch. */
+export function stepAt<Kept extends { epoch: number }>({ steps }: { steps: readonly Kept[] }, epoch: number): Kept {
+  return steps[
+    Math.max(
+      reached(
+        steps.map((step) => step.epoch),
+        epoch,
+      ) - 1,
+      0,
+    )
+  ];
+}
+
+/** Pixels a few apart along a line, for labels to keep off. */
+function traced(points: readonly Point[], frame: Frame): Point[] {
+  const pixels = toPixels(points, frame);
+  return pixels.slice(1).flatMap(([x, y], at) => {
+    const [fromX, fromY] = pixels[at];
+    const count = Math.min(Math.ceil(Math.hypot(x - fromX, y - fromY) / 4), 400) || 0;
+    return range(count).map(
+      (part): Point => [fromX + ((x - fromX) * part) / count, fromY + ((y - fromY) * part) / count],
+    );
+  });
+}
+
+/** The labels of a scatter: all of a few rows, or else those that the fit misses by most. */
+export function labelLayer(
+  scatter: Scatter,
+  misses: readonly number[],
+  lines: Point[][],
+): Pick<Figure, "layers" | "notes"> {
+  const { points, labels, notes } = scatter;
+  if (!labels) return { layers: [], notes };
+  const all = points.length <= labelAllUpTo;
+  const chosen = largestFew(points.length, all ? labelAllUpTo : outliersLabelled, (row) => Math.abs(misses[row]));
+  const still = (frame: Frame): Markish[] => {
+    const pixels = toPixels(points, frame);
+    const wanted = chosen.filter((row) => labels[row]).map((row) => ({ text: labels[row], point: pixels[row] }));
+    return labelMarks(
+      wanted,
+      pixels,
+      lines.flatMap((points) => traced(points, frame)),
+      frame,
+    );
+  };
+  return {
+    layers: [{ still }],
+    notes: all ? notes : [...notes, "Only the points furthest from the fit are labelled."],
+  };
+}
+
+/** What `dataPlot` draws over the points. */
+export interface Fits {
+  runs: readonly Progress[];
+  /** The parameters at the minimum. */
+  exact?: readonly number[];
+  curve(parameters: readonly number[]): Point[];
+  /** How far each point is from the fit. */
+  misses: readonly number[];
+}
+
+/** The data, under the faint trail of lines that each descent went through, its last line and the exact one. */
+export function dataPlot(scatter: Scatter, { runs, exact, curve, misses }: Fits): Figure {
+  const ends = runs.map((run) => curve(stepAt(run, Number.POSITIVE_INFINITY).parameters));
+  const limit = Math.max(6, Math.floor((ends[0]?.length === 2 ? 330 : 60) / runs.length));
+  const trails = runs.map((run) =>
+    thin(run.steps, limit).map(({ epoch, parameters }) => ({ epoch, points: curve(parameters) })),
+  );
+  const trail: Layer = {
+    moving: (frame, now) =>
+      trails.map((lines, at) => {
+        const drawable = lines.filter(
+          ({ epoch, points }) => epoch < now && points.every(([, y]) => Math.abs(frame.y(y)) < 1e6),
+        );
+        const vertices = drawable.flatMap(({ epoch, points }) => points.map(([x, y]) => [x, y, epoch]));
+        const strokeOpacity = Math.max(0.07, Math.min(0.3, 1 / Math.sqrt(lines.length * runs.length)));
+        return line(vertices, { z: "2", stroke: seriesStroke(at).stroke, strokeWidth: 0.8, strokeOpacity });
+      }),
+  };
+  const current: Layer = {
+    moving: (frame, epoch) => [
+      ...runs.map((run, at) =>
+        polyline(curve(stepAt(run, epoch).parameters), frame, { ...seriesStroke(at), strokeWidth: 2.5 }),
+      ),
+      exact && polyline(curve(exact), frame, { ...referenceStroke, strokeWidth: 1.4 }),
+    ],
+  };
+  const labelled = labelLayer(scatter, misses, exact ? [...ends, curve(exact)] : ends);
+  const legend: Key[] = runKeys(runs);
+  const trailed = trails.some((lines) => lines.length > 1);
+  if (trailed && runs.length === 1) legend.push({ text: "earlier steps", ...seriesStroke(0), strokeOpacity: 0.3 });
+  if (exact) legend.push({ text: "exact", ...referenceStroke });
+  const cut = runs.some(({ steps }) => steps.length > limit);
+  return {
+    title: trailed ? "The data and the descent" : "The data and the fit",
+    x: scatter.x,
+    y: scatter.y,
+    legend,
+    notes: [...labelled.notes, ...(cut ? [`The trail shows ${formatCount(limit, "step")} of a longer run.`] : [])],
+    aspect: 0.66,
+    layers: [
+      ...(trailed ? [trail] : []),
+      { still: () => [cloud(scatter.points, mutedInk)] },
+      current,
+      ...labelled.layers,
+    ],
+  };
+}

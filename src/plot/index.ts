@@ -1,0 +1,10 @@
+export type { DrawOptions, Figure } from "./draw/figure.ts";
+export { animate, type Player, toElement } from "./draw/render.ts";
+export { toSvg } from "./draw/svg.ts";
+export { type ContourOptions, contourPlot, type Path } from "./figures/contour.ts";
+export { changePlot, type Descent, gradientPlot, objectivePlot } from "./figures/descent.ts";
+export { type PenaltyPathOptions, penaltyPathPlot } from "./figures/penalty.ts";
+export { figures, type PlotOptions, plots, type ReportOptions, report } from "./plots.ts";
+export { type Reading, readRun } from "./report/reading.ts";
+export type { PlotName } from "./scene/figures.ts";
+export type { FailedRun, Run } from "./scene/run.ts";

@@ -1,0 +1,160 @@
+import type { Model, Score } from "../../model/model.ts";
+import {
+  formatCount,
+  formatEquations,
+  formatMeasures,
+  formatNumber,
+  formatPercent,
+  formatPValue,
+} from "../../statistics/format.ts";
+import { type Summary, summary, type TermSummary } from "../../statistics/summary.ts";
+import { html, type Markup } from "../draw/markup.ts";
+import { termName } from "../figures/coefficients.ts";
+import { largestFew } from "../figures/descent.ts";
+import { hasFailed, type Run, runNames } from "../scene/run.ts";
+import type { Scene } from "../scene/scene.ts";
+import { type Reading, readRun } from "./reading.ts";
+
+const mostTerms = 200;
+const mostEquations = 12;
+
+/** A column's heading and its cell in each row. A column with no cell at all is left out. */
+type Column = [heading: string, cells: (string | undefined)[]];
+
+/** A table whose first column names the rows. */
+export function table(caption: string, allColumns: Column[]): Markup {
+  const columns = allColumns.filter(([, cells]) => cells.some((cell) => cell !== undefined));
+  if (columns.length === 0) return html``;
+  const [[, names], ...rest] = columns;
+  const rows = names.map(
+    (name, row) => html`<tr><th scope="row">${name}</th>${rest.map(([, cells]) => html`<td>${cells[row]}</td>`)}</tr>`,
+  );
+  const headings = columns.map(([heading]) => html`<th scope="col">${heading}</th>`);
+  return html`<div class="card scroll" tabindex="0" role="region" aria-label="${caption}"><table><caption>${caption}</caption><thead><tr>${headings}</tr></thead><tbody>${rows}</tbody></table></div>`;
+}
+
+function optional(value: number | undefined, format: (value: number) => string = formatNumber): string | undefined {
+  return value === undefined ? undefined : format(value);
+}
+
+export function equationSection(model: Model): Markup {
+  const equations = formatEquations(model);
+  const rest = equations.length - mostEquations;
+  const lines = equations.slice(0, mostEquations).map((equation) => html`<p class="equation">${equation}</p>`);
+  return html`<div class="card">${lines}${rest > 0 && html`<p class="muted">And ${formatCount(rest, "more class", "more classes")}.</p>`}</div>`;
+}
+
+/** Each run's headline, which opens on its explanation. That of a lone run or a failure starts open. */
+export function readingSection(readings: readonly Reading[], names: readonly string[]): Markup {
+  const items = readings.map(({ ending, headline, sentences }, at) => {
+    const open = readings.length === 1 || ending === "failed";
+    const name = readings.length > 1 && `${names[at]}: `;
+    return html`<details class="reading"${open && " open"}><summary>${name}<span class="${ending}">${headline}</span></summary>${sentences.map((sentence) => html`<p>${sentence}</p>`)}</details>`;
+  });
+  return html`<div class="card">${items}</div>`;
+}
+
+export function runsSection(runs: readonly Run[], best: Model | undefined): Markup {
+  return readingSection(
+    runs.map((run) => readRun(run, best)),
+    runNames(runs),
+  );
+}
+
+/** The methods side by side. */
+export function raceSection(
+  runs: readonly Run[],
+  best: Model | undefined,
+  milliseconds: readonly number[] = [],
+): Markup {
+  const cells = (cell: (model: Model) => string | undefined): Column[1] =>
+    runs.map((run) => (hasFailed(run) ? undefined : cell(run)));
+  const gap = ({ objective }: Model): string | undefined =>
+    best && formatNumber(Math.max(objective - best.objective, 0), 2);
+  return table("The methods side by side", [
+    ["Method", runNames(runs)],
+    ["Ending", runs.map((run) => (hasFailed(run) ? (run.code ?? "failed") : run.status))],
+    ["Epochs", cells(({ epochs }) => `${epochs}`)],
+    ["Passes", cells(({ passes }) => formatNumber(passes))],
+    ["Objective", cells(({ objective }) => formatNumber(objective, 9))],
+    ["Above the minimum", cells(gap)],
+    ["Time (ms)", runs.map((_, at) => optional(milliseconds[at], (time) => formatNumber(time, 3)))],
+  ]);
+}
+
+/** The table of coefficients. A run that stopped short has the values at the minimum beside its own. */
+function coefficientSection({ terms, level, distribution, errors }: Summary, exact: readonly TermSummary[]): Markup {
+  const shown = largestFew(terms.length, mostTerms, (at) => Math.abs(terms[at].estimate)).sort((a, b) => a - b);
+  const cells = (cell: (term: TermSummary) => string | undefined): Column[1] => shown.map((at) => cell(terms[at]));
+  const interval = ({ lower, upper }: TermSummary): string | undefined =>
+    lower === undefined || upper === undefined ? undefined : `${formatNumber(lower, 4)} to ${formatNumber(upper, 4)}`;
+  const caption =
+    shown.length < terms.length
+      ? `The largest ${shown.length} of ${formatCount(terms.length, "coefficient")}`
+      : "Coefficients";
+  return table(caption, [
+    ["Term", cells(termName)],
+    ["Estimate", cells(({ estimate }) => formatNumber(estimate, 6))],
+    ["At the minimum", shown.map((at) => exact[at] && formatNumber(exact[at].estimate, 6))],
+    [
+      errors === "robust" ? "Robust standard error" : "Standard error",
+      cells(({ standardError }) => optional(standardError)),
+    ],
+    [
+      distribution === "t" ? "t" : "z",
+      cells(({ statistic }) => optional(statistic, (value) => formatNumber(value, 3))),
+    ],
+    ["p", cells(({ pValue }) => optional(pValue, formatPValue))],
+    [`${formatPercent(level)} interval`, cells(interval)],
+  ]);
+}
+
+function measureSection(measures: readonly (readonly [string, string])[]): Markup {
+  const items = measures.map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`);
+  return items.length > 0 ? html`<div class="card"><dl class="measures">${items}</dl></div>` : html``;
+}
+
+function noteSection(notes: readonly string[]): Markup {
+  return notes.length > 0
+    ? html`<div class="card"><ul class="notes">${notes.map((note) => html`<li>${note}</li>`)}</ul></div>`
+    : html``;
+}
+
+function scoreMeasures(score: Score | undefined, where: string): [string, string][] {
+  const { accuracy, auc, logLoss, rmse, rSquared, meanDeviance } = score ?? {};
+  const all = Object.entries({
+    Accuracy: accuracy,
+    AUC: auc,
+    "Log loss": logLoss,
+    RMSE: rmse,
+    "R²": rSquared,
+    "Mean deviance": meanDeviance,
+  });
+  return all.flatMap(([name, value]): [string, string][] =>
+    value === undefined ? [] : [[name + where, formatNumber(value, 4)]],
+  );
+}
+
+function confusionSection(score: Score | undefined, where: string): Markup | undefined {
+  const { classes, confusion } = score ?? {};
+  if (!classes || !confusion || classes.length > mostEquations) return undefined;
+  const columns = classes.map((label, at): Column => [`Predicted ${label}`, confusion.map((row) => `${row[at]}`)]);
+  return table(`Confusion matrix${where}`, [["Actual", classes.map(String)], ...columns]);
+}
+
+/** The coefficients, the measures of fit and the notes. */
+export function fitSection({ subject, best, notes }: Scene): Markup | undefined {
+  if (!subject) return undefined;
+  const { model, score } = subject;
+  const summarised = summary(model);
+  const { holdout } = model;
+  const where = holdout ? ", all rows" : "";
+  const measures = [
+    ...formatMeasures(summarised),
+    ...scoreMeasures(score, where),
+    ...scoreMeasures(holdout, ", held out"),
+  ];
+  const exact = model.status === "stopped" && best ? summary(best).terms : [];
+  const confusion = holdout ? confusionSection(holdout, ", held out") : confusionSection(score, "");
+  return html`${coefficientSection(summarised, exact)}${measureSection(measures)}${confusion}${noteSection([...summarised.notes, ...notes])}`;
+}

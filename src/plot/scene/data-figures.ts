@@ -1,0 +1,142 @@
+import { range } from "d3";
+import type { Model } from "../../model/model.ts";
+import { hasLogLink, logProbabilities } from "../../model/scores.ts";
+import type { Input, Term } from "../../table/design.ts";
+import { linearAxis } from "../draw/axis.ts";
+import type { Axis, Figure } from "../draw/figure.ts";
+import type { Point } from "../draw/labels.ts";
+import { pair } from "../draw/marks.ts";
+import { boundaryPlot } from "../figures/classes.ts";
+import { gridPoints } from "../figures/contour.ts";
+import { dataPlot, type Progress, stepAt } from "../figures/data.ts";
+import { type Outcomes, predictedPlot, quantilePlot, residualPlot } from "../figures/residuals.ts";
+import { parametersOf } from "./run.ts";
+import { featureValues } from "./sample.ts";
+import type { Subject } from "./scene.ts";
+import { classLeads, rowsAt, rowsOf, scoresAt } from "./scores.ts";
+
+/** The runs to draw over the data, and the parameters at the minimum if those are not all there is to draw. */
+export interface Cast {
+  runs: Progress[];
+  exact?: number[];
+  /** The way to the subject's own model, if it was traced. */
+  lead?: Progress;
+}
+
+/** The one or two columns of numbers that a model reads, where that is all it reads. */
+interface Plane {
+  axes: Axis[];
+  values: number[][];
+  terms: Term[];
+}
+
+function numericLayout({ inputs, terms, features, degree = 1 }: Model): { inputs: Input[]; terms: Term[] } | undefined {
+  if (inputs && terms) return inputs.length > 2 || inputs.some(({ levels }) => levels) ? undefined : { inputs, terms };
+  if (features.length > 2 * degree) return undefined;
+  return {
+    inputs: range(0, features.length, degree).map((place) => ({ name: features[place], kind: "number" })),
+    terms: features.map((_, place) => [{ input: Math.floor(place / degree), power: (place % degree) + 1 }]),
+  };
+}
+
+function findPlane({ model, sample, labels }: Subject): Plane | undefined {
+  const layout = model.offset ? undefined : numericLayout(model);
+  if (!layout) return undefined;
+  const { inputs, terms } = layout;
+  const places = inputs.map((_, wanted) =>
+    terms.findIndex(([{ input, power = 1 }, other]) => input === wanted && power === 1 && !other),
+  );
+  if (places.includes(-1)) return undefined;
+  const values = places.map((place) => featureValues(sample.terms, place));
+  const axes = inputs.map(
+    ({ name, kind }, at): Axis => ({
+      ...linearAxis(name, values[at], labels ? 0.09 : 0.04),
+      kind: kind === "date" ? kind : "linear",
+    }),
+  );
+  return { axes, values, terms };
+}
+
+/** Scores on the scale of the target. Two classes stand at 0 and 1, which is where the hinge's margins are put. */
+function response(model: Model, scores: Float64Array[]): number[] {
+  return Array.from(scores[0], (score, row) => {
+    if (model.loss === "logistic") return Math.exp(logProbabilities(scores, row)[1]);
+    return hasLogLink(model) ? Math.exp(score) : model.classes ? (score + 1) / 2 : score;
+  });
+}
+
+function targetAxis({ model, sample, labels }: Subject, predicted: readonly number[]): Axis {
+  const { target, classes, targetReading } = model;
+  if (classes) {
+    const ticks = classes.map((label, value) => ({ value, text: `${label}` }));
+    return { label: target, domain: [-0.12, 1.12], ticks };
+  }
+  const axis = linearAxis(target, [...sample.targets, ...predicted], labels ? 0.09 : 0.05);
+  return targetReading?.kind === "date" ? { ...axis, kind: "date" } : axis;
+}
+
+function lineFigure(subject: Subject, { axes: [x], values: [xs], terms }: Plane, cast: Cast): Figure {
+  const { model, sample, labels, notes } = subject;
+  const straight = terms.length === 1 && !hasLogLink(model) && model.loss !== "logistic";
+  const count = straight ? 2 : 90;
+  const along = range(count).map((at) => x.domain[0] + ((x.domain[1] - x.domain[0]) * at) / (count - 1));
+  const grid = rowsAt(
+    along.map((value) => [value]),
+    terms,
+  );
+  const curve = (parameters: readonly number[]): Point[] =>
+    pair(along, response(model, scoresAt(model, parameters, grid)));
+  const predicted = response(model, scoresAt(model, cast.exact ?? parametersOf(model), rowsOf(sample)));
+  const scatter = { x, y: targetAxis(subject, predicted), points: pair(xs, [...sample.targets]), labels, notes };
+  return dataPlot(scatter, { ...cast, curve, misses: predicted.map((value, row) => sample.targets[row] - value) });
+}
+
+function boundaryFigure({ model, sample, notes }: Subject, { axes: [x, y], values, terms }: Plane, cast: Cast): Figure {
+  const grid = rowsAt(gridPoints(x, y, 64), terms);
+  const classes = { names: (model.classes ?? []).map(String), actual: [...sample.targets] };
+  const run = cast.lead ?? cast.runs[0];
+  const scatter = { x, y, points: pair(values[0], values[1]), notes };
+  const figure = boundaryPlot(scatter, classes, run, (parameters) => classLeads(scoresAt(model, parameters, grid)));
+  return cast.runs.length > 1 ? { ...figure, title: `${figure.title}: ${run.name}` } : figure;
+}
+
+/** Residuals are scaled to the spread that the loss and the weights expect of each row, so that they can be compared. */
+function outcomesOf({ model, sample, labels, notes }: Subject, predicted: number[]): Outcomes {
+  const power = model.loss === "poisson" ? 0.5 : model.loss === "gamma" ? 1 : 0;
+  const weighted = sample.weights.some((weight) => weight !== 1);
+  const actual = [...sample.targets];
+  const residuals = predicted.map(
+    (value, row) => ((actual[row] - value) * Math.sqrt(sample.weights[row])) / value ** power,
+  );
+  const residualName = power > 0 ? "Pearson residual" : `${weighted ? "weighted " : ""}residual of ${model.target}`;
+  return { target: model.target, actual, predicted, residuals, residualName, labels, notes };
+}
+
+/** The plots that show the rows themselves. */
+export function dataFigures(
+  subject: Subject,
+  cast: Cast,
+): Partial<Record<"data" | "boundary" | "predicted" | "residuals" | "quantiles", Figure>> {
+  const { model, sample } = subject;
+  if (sample.terms.rows === 0) return {};
+  const plane = findPlane(subject);
+  const hasLine = plane?.axes.length === 1 && !Array.isArray(model.intercept);
+  const data = hasLine ? lineFigure(subject, plane, cast) : undefined;
+  if (model.classes)
+    return { data, boundary: plane?.axes.length === 2 ? boundaryFigure(subject, plane, cast) : undefined };
+
+  const rows = rowsOf(sample);
+  const predictions = (parameters: readonly number[]): number[] => response(model, scoresAt(model, parameters, rows));
+  const outcomes = outcomesOf(subject, predictions(parametersOf(model)));
+  const { lead } = cast;
+  const approach = lead && {
+    lastEpoch: stepAt(lead, Number.POSITIVE_INFINITY).epoch,
+    predictedAt: (epoch: number) => predictions(stepAt(lead, epoch).parameters),
+  };
+  return {
+    data,
+    predicted: predictedPlot(outcomes, approach),
+    residuals: residualPlot(outcomes),
+    quantiles: hasLogLink(model) ? undefined : quantilePlot(outcomes),
+  };
+}

@@ -1,0 +1,104 @@
+import type { Model } from "../../model/model.ts";
+import { summary } from "../../statistics/summary.ts";
+import type { Figure } from "../draw/figure.ts";
+import { rocPlot } from "../figures/classes.ts";
+import { coefficientPlot, largestEffects } from "../figures/coefficients.ts";
+import { terrainPlot } from "../figures/contour.ts";
+import type { Progress } from "../figures/data.ts";
+import { changePlot, gapPlot, gradientPlot, objectivePlot } from "../figures/descent.ts";
+import { penaltyPathPlot, validationPlot } from "../figures/penalty.ts";
+import { type Cast, dataFigures } from "./data-figures.ts";
+import { descentsOf, hasFailed, isTraced, parameterNames, parametersOf, runNames } from "./run.ts";
+import { featureSpreads } from "./sample.ts";
+import type { Scene, Subject } from "./scene.ts";
+
+/** The plots of the way down, in the order shown. */
+export const descentPlotNames = ["data", "boundary", "contour", "objective", "gap", "change", "gradient"] as const;
+
+/** The plots of where it ended. */
+export const fitPlotNames = [
+  "predicted",
+  "residuals",
+  "quantiles",
+  "roc",
+  "coefficients",
+  "path",
+  "validation",
+] as const;
+
+/**
+ * The name of a plot.
+ *
+ * @example
+ * const name: PlotName = "residuals";
+ */
+export type PlotName = (typeof descentPlotNames)[number] | (typeof fitPlotNames)[number];
+
+export type Figures = Partial<Record<PlotName, Figure>>;
+
+/** Traced runs come first, so that each has the same colour here as in the plots by epoch. */
+function castOf({ runs, best }: Scene, model: Model): Cast {
+  const names = runNames(runs);
+  const atRest = (name: string, fitted: Model): Progress => ({
+    name,
+    steps: [{ epoch: 0, parameters: parametersOf(fitted) }],
+  });
+  const descents = descentsOf(runs);
+  const others = runs.flatMap((run, at) =>
+    hasFailed(run) || isTraced(run) || run === best ? [] : atRest(names[at], run),
+  );
+  const drawn = [...descents, ...others];
+  if (drawn.length === 0) return { runs: [atRest("fit", model)] };
+  const lead = descents.find(({ name }) => name === names[runs.indexOf(model)]);
+  return { runs: drawn, exact: best && parametersOf(best), lead };
+}
+
+function coefficientFigures({ model, sample }: Subject, { path }: Scene): Figures {
+  const spreads = featureSpreads(sample.terms);
+  const { terms, level } = summary(model);
+  const intercepts = Number(model.hasIntercept);
+  const effects = terms.flatMap((term, at) => {
+    const feature = (at % (spreads.length + intercepts)) - intercepts;
+    return feature < 0 ? [] : { ...term, spread: spreads[feature] };
+  });
+  const coefficients = coefficientPlot(largestEffects(effects), effects.length, level);
+  const { validation, classes } = model;
+  const figures = {
+    coefficients,
+    path: path && penaltyPathPlot(path, { chosen: model[path.penalty], spreads, classes }),
+    validation: validation && validationPlot(validation, model[validation.penalty]),
+  };
+  const estimated = `Standard deviations are estimated from a sample of the rows.`;
+  if (!sample.whole)
+    for (const figure of [effects.length > 1 && coefficients, figures.path]) if (figure) figure.notes.push(estimated);
+  return figures;
+}
+
+function descentFigures({ runs, best, subject, terrain }: Scene): Figures {
+  const descents = descentsOf(runs);
+  if (descents.length === 0) return {};
+  const [first] = descents;
+  const names = subject
+    ? parameterNames(subject.model)
+    : first.steps[0].parameters.map((_, at) => `parameter ${at + 1}`);
+  return {
+    contour: terrain && terrainPlot(terrain),
+    objective: objectivePlot(descents, best?.objective),
+    gap: best && gapPlot(descents, best.objective),
+    change: changePlot(descents),
+    gradient: gradientPlot(first, names),
+  };
+}
+
+/** Every plot that applies to a scene, in the order shown. */
+export function sceneFigures(scene: Scene): Figures {
+  const { subject } = scene;
+  const all: Figures = {
+    ...descentFigures(scene),
+    ...(subject && { ...dataFigures(subject, castOf(scene, subject.model)), ...coefficientFigures(subject, scene) }),
+    roc: subject?.roc?.curves.length ? rocPlot(subject.roc.curves, subject.roc.notes) : undefined,
+  };
+  return Object.fromEntries(
+    [...descentPlotNames, ...fitPlotNames].flatMap((name) => (all[name] ? [[name, all[name]]] : [])),
+  );
+}

@@ -1,0 +1,81 @@
+import type { FitOptions } from "../../base/options.ts";
+import type { Rows } from "../../compute/rows.ts";
+import { optionsIn, readArguments } from "../../fitting/prepare.ts";
+import type { Model } from "../../model/model.ts";
+import { toTable } from "../../table/columns.ts";
+import { isTable, type MatrixInput, type TargetInput } from "../../table/input.ts";
+import { badData, listSome, show } from "../../table/messages.ts";
+import { type RowLabels, rowLabels } from "../../table/row-names.ts";
+import type { Table } from "../../table/table.ts";
+
+/** The data that some runs were fitted on, and the options that say what they minimised. */
+export interface Problem {
+  data: [table: Table] | [x: MatrixInput, y: TargetInput];
+  options: FitOptions;
+}
+
+/** The options that bear on what is minimised, as against how. */
+const objectiveOptions = [
+  ...(["target", "features", "categorical", "missing", "degree", "weights", "offset", "classWeight"] as const),
+  ...(["dateOrder", "decimal", "intercept", "loss", "delta", "l1", "l2", "folds", "standardize"] as const),
+  ...(["reduction", "holdout", "seed", "threads"] as const),
+];
+
+/** The options that a model remembers. It keeps neither weights nor which rows were held out. */
+function rememberedOptions(model: Model): FitOptions {
+  const { loss, l1, l2, standardize, reduction, delta, hasIntercept, inputs, terms, offset, target } = model;
+  const options: FitOptions = {
+    loss,
+    l1,
+    l2,
+    standardize,
+    reduction,
+    delta,
+    intercept: hasIntercept,
+    degree: model.degree,
+  };
+  if (!inputs || !terms) return options;
+  const readings = [...inputs, model.targetReading];
+  const degree = terms.flat().reduce((highest, { power = 1 }) => Math.max(highest, power), 1);
+  return {
+    ...options,
+    target,
+    features: [...new Set(terms.map((term) => term.map(({ input }) => inputs[input].name).join(":")))],
+    categorical: inputs.filter(({ levels }) => levels).map(({ name }) => name),
+    degree: degree > 1 ? degree : undefined,
+    missing: inputs.some(({ mean }) => mean !== undefined) ? "mean" : undefined,
+    offset: typeof offset === "object" ? offset.name : undefined,
+    dateOrder: readings.find((reading) => reading?.dateOrder)?.dateOrder,
+    decimal: readings.find((reading) => reading?.decimal)?.decimal,
+  };
+}
+
+/** Reads `fit`'s arguments. What the options leave out is taken from the model, as are penalties that it chose. */
+export function readProblem(model: Model | undefined, fitArguments: readonly unknown[]): Problem {
+  const [first, second, third] = fitArguments;
+  const given = (optionsIn(first, second, third) ?? {}) as FitOptions;
+  const remembered = model ? rememberedOptions(model) : {};
+  const entries = objectiveOptions.map((name) => {
+    const wasChosen = model && (name === "l1" || name === "l2");
+    return [
+      name,
+      wasChosen ? remembered[name] : name === "folds" && model ? undefined : (given[name] ?? remembered[name]),
+    ];
+  });
+  const options: FitOptions = Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+  return { data: isTable(first) ? [toTable(first, options)] : [first as MatrixInput, second as TargetInput], options };
+}
+
+/** The rows in a model's terms, and their names if they have any. */
+export function openRows({ data, options }: Problem, model: Model): { rows: Rows; labels?: RowLabels } {
+  const { design, rows } = readArguments(data[0], data[1], options);
+  for (const part of ["features", "classes"] as const) {
+    const [wanted = [], found = []] = [model[part], design.description[part]];
+    if (wanted.length === found.length && wanted.every((name, at) => `${name}` === `${found[at]}`)) continue;
+    const [ours, theirs] = [wanted, found].map((names) => listSome(names.map(show), 4) || "none");
+    throw badData(
+      `The model's ${part} are ${ours}, but this data gives ${theirs}. Plot it with the data and options that it was fitted on.`,
+    );
+  }
+  return { rows, labels: data.length === 1 ? rowLabels(data[0]) : undefined };
+}

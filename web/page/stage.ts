@@ -1,0 +1,102 @@
+import type { Figure } from "../../src/plot/draw/figure.ts";
+import { animate, type Player } from "../../src/plot/draw/render.ts";
+import { terrainPlot } from "../../src/plot/figures/contour.ts";
+import { stepAt } from "../../src/plot/figures/data.ts";
+import { gapPlot, gradientPlot } from "../../src/plot/figures/descent.ts";
+import { table } from "../../src/plot/report/sections.ts";
+import { descentPlotNames, type Figures, sceneFigures } from "../../src/plot/scene/figures.ts";
+import { formatNumber } from "../../src/statistics/format.ts";
+import type { Outcome } from "../worker/outcome.ts";
+import { byId, create } from "./dom.ts";
+
+/** A figure's place in the page. It is drawn only while it is in view, and only when something has changed. */
+interface Slot {
+  figure: Figure;
+  visible: boolean;
+  player?: Player;
+  width?: number;
+  epoch?: number;
+}
+
+const mostParameters = 8;
+const slots = new Map<Element, Slot>();
+let shown: Outcome | undefined;
+let epoch = Number.POSITIVE_INFINITY;
+
+function refresh(holder: Element, slot: Slot): void {
+  const width = holder.clientWidth;
+  if (width === 0) return;
+  if (width !== slot.width) {
+    Object.assign(slot, { width, epoch: undefined, player: animate(slot.figure, { width }) });
+    holder.replaceChildren(slot.player?.element ?? "");
+  } else if (!slot.visible) return;
+  // The plots of where a fit ended do not follow the descent.
+  const wanted = holder.parentElement === byId("plots") ? epoch : Number.POSITIVE_INFINITY;
+  if (slot.epoch !== wanted) slot.player?.show(wanted);
+  slot.epoch = wanted;
+}
+
+function refreshAll(): void {
+  for (const [holder, slot] of slots) refresh(holder, slot);
+}
+
+const watcher = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) Object.assign(slots.get(target) ?? {}, { visible: isIntersecting });
+  refreshAll();
+});
+
+function figuresOf({ view, descents, names }: Outcome): Figures {
+  if ("scene" in view) return sceneFigures(view.scene);
+  const contour = terrainPlot(view.terrain);
+  if (descents.length === 0) return { contour };
+  return { contour, gap: gapPlot(descents, view.minimum), gradient: gradientPlot(descents[0], names) };
+}
+
+function showStandings(): void {
+  if (!shown) return;
+  const { descents, names } = shown;
+  const steps = descents.map((descent) => stepAt(descent, epoch));
+  const parameters = names
+    .slice(0, mostParameters)
+    .flatMap((name, place): [string, string[]][] =>
+      name === undefined ? [] : [[name, steps.map((step) => formatNumber(step.parameters[place], 7))]],
+    );
+  byId("now").innerHTML = table("Where each run stands", [
+    ["Method", descents.map(({ name }) => name)],
+    ["Epoch", steps.map((step) => `${step.epoch}`)],
+    ["Objective", steps.map((step) => formatNumber(step.objective, 7))],
+    ...parameters,
+  ]).markup;
+}
+
+/** Winds every plot, and the table under them, to an epoch. */
+export function showEpoch(wanted: number): void {
+  epoch = wanted;
+  refreshAll();
+  showStandings();
+}
+
+/** Sets out the plots of new runs. They are drawn by the next `showEpoch`. */
+export function setStage(outcome: Outcome): void {
+  shown = outcome;
+  const figures = figuresOf(outcome);
+  // With no line or boundary to watch, the predictions show how the fit is coming on.
+  const moving: string[] = [...(figures.data || figures.boundary ? [] : ["predicted"]), ...descentPlotNames];
+  watcher.disconnect();
+  slots.clear();
+  const holders = (names: string[]): HTMLElement[] =>
+    names.flatMap((name) => {
+      const figure = figures[name as keyof Figures];
+      if (!figure) return [];
+      // The old drawing holds the place until the new one is made, so that the page does not jump.
+      const holder = document.getElementById(`plot-${name}`) ?? create("figure", { id: `plot-${name}` });
+      slots.set(holder, { figure, visible: true });
+      watcher.observe(holder);
+      return holder;
+    });
+  const [first, second] = [moving, Object.keys(figures).filter((name) => !moving.includes(name))].map(holders);
+  byId("plots").replaceChildren(...first);
+  byId("fit-plots").replaceChildren(...second);
+}
+
+new ResizeObserver(() => requestAnimationFrame(refreshAll)).observe(byId("results"));

@@ -1,0 +1,78 @@
+import { FallLineError } from "../../src/base/error.ts";
+import type { FitOptions } from "../../src/base/options.ts";
+import { descend, fit } from "../../src/fitting/fit.ts";
+import type { Model } from "../../src/model/model.ts";
+import { html } from "../../src/plot/draw/markup.ts";
+import { equationSection, fitSection, raceSection, runsSection } from "../../src/plot/report/sections.ts";
+import { descentsOf, hasFailed, parameterNames, type Run } from "../../src/plot/scene/run.ts";
+import { buildScene } from "../../src/plot/scene/scene.ts";
+import { chooseColumns } from "../../src/table/choose-columns.ts";
+import { badOption } from "../../src/table/messages.ts";
+import { whyNoFeature } from "../../src/table/row-names.ts";
+import type { Table } from "../../src/table/table.ts";
+import { methodOptions, problemOptions, type Settings } from "../settings.ts";
+import { fitCode, fitCommands } from "../snippets.ts";
+import type { Outcome } from "./outcome.ts";
+import { follow, type Pause } from "./race.ts";
+
+/** A file that has been read. */
+export interface Opened {
+  name: string;
+  table: Table;
+  /** The last problem's answer, which a change of method or rate does not alter. */
+  solved?: { key: string; best: Model };
+}
+
+/** The target and the features that `fit` would choose, given the target if there is one. */
+export function usualColumns(table: Table, target?: string): Pick<Settings, "target" | "features"> {
+  const { columns, rowCount } = table;
+  const chosen = chooseColumns(columns, rowCount, { target }, (column) => whyNoFeature(table, column));
+  return { target: columns[chosen.target].name, features: chosen.effects.map(([column]) => columns[column].name) };
+}
+
+function solve(opened: Opened, options: FitOptions): Model {
+  const key = JSON.stringify(options);
+  if (opened.solved?.key !== key) opened.solved = { key, best: fit(opened.table, options) };
+  return opened.solved.best;
+}
+
+async function runMethod(table: Table, options: FitOptions, pause: Pause): Promise<Run> {
+  const traced = { ...options, trace: true };
+  const ending = await follow(() => descend(table, traced), options, pause);
+  if ("result" in ending) return ending.result;
+  // The start is not among the steps that are yielded.
+  const start = ending.trace?.length ? (fit(table, { ...traced, epochs: 0 }).trace ?? []) : [];
+  return { ...ending, trace: [...start, ...(ending.trace ?? [])] };
+}
+
+/** Races the chosen methods on a table. */
+export async function raceOnTable(opened: Opened, settings: Settings, pause: Pause): Promise<Outcome> {
+  const { name, table } = opened;
+  if (settings.features.length === 0) throw badOption("Choose at least one feature, under Columns and model.");
+  const shared = problemOptions(settings);
+  const best = solve(opened, shared);
+  const limit = best.stableRateLimit;
+  const usualRate = limit ? Number((limit / 2).toPrecision(2)) : 0.01;
+  const each = settings.methods.map((method) => methodOptions(settings, method, usualRate));
+  const runs: Run[] = [];
+  for (const options of each) runs.push(await runMethod(table, { ...shared, ...options }, pause));
+  if (runs.every((run) => hasFailed(run) && run.code === "bad-option") && hasFailed(runs[0]))
+    throw new FallLineError("bad-option", runs[0].error);
+  await pause("Drawing");
+  const scene = buildScene(runs, [table, shared], best);
+  const model = scene.subject?.model ?? best;
+  const rescued =
+    model === best && html`<p class="muted">No run ended in a fit. This is the one that default settings find.</p>`;
+  return {
+    view: { scene },
+    descents: descentsOf(runs),
+    names: parameterNames(best),
+    limit,
+    usualRate,
+    readingHtml: runsSection(runs, best).markup,
+    fitHtml: html`${rescued}${equationSection(model)}${runs.length > 1 && raceSection(runs, best)}${fitSection(scene)}`
+      .markup,
+    code: fitCode(name, shared, each),
+    command: fitCommands(name, shared, each),
+  };
+}

@@ -1,0 +1,49 @@
+import { expose } from "comlink";
+import { parseTable } from "../../src/files/browser.ts";
+import { sceneReport } from "../../src/plot/report/report.ts";
+import type { Scene } from "../../src/plot/scene/scene.ts";
+import { badOption } from "../../src/table/messages.ts";
+import type { Settings } from "../settings.ts";
+import type { Outcome } from "./outcome.ts";
+import { type Opened, raceOnTable, usualColumns } from "./tables.ts";
+
+let opened: Opened | undefined;
+let newestRequest = 0;
+
+function current(): Opened {
+  if (!opened) throw badOption("Choose an example, or open a CSV.");
+  return opened;
+}
+
+const engine = {
+  /** Reads a file, which takes the place of the last one only if it can be used. */
+  async open(file: File): Promise<{ columns: string[]; rows: number } & Pick<Settings, "target" | "features">> {
+    newestRequest++;
+    const table = await parseTable(file);
+    const usual = usualColumns(table);
+    opened = { name: file.name, table };
+    return { columns: table.columns.map((column) => column.name), rows: table.rowCount, ...usual };
+  },
+
+  usualFeatures: (target: string): string[] => usualColumns(current().table, target).features,
+
+  /** Runs the chosen methods. It gives up, by throwing, as soon as a newer request arrives. */
+  async run(settings: Settings): Promise<Outcome> {
+    const request = ++newestRequest;
+    const pause = async (progress: string): Promise<void> => {
+      postMessage({ progress });
+      await new Promise((resolve) => setTimeout(resolve));
+      if (request !== newestRequest) throw new Error("The settings changed.");
+    };
+    await pause("Fitting");
+    if (settings.methods.length === 0) throw badOption("Choose at least one method to race.");
+    return raceOnTable(current(), settings, pause);
+  },
+
+  report: (scene: Scene): string => sceneReport(scene, { source: current().name }),
+};
+
+/** What the page can ask of its worker. */
+export type Engine = typeof engine;
+
+expose(engine);

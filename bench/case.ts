@@ -48,6 +48,8 @@ export interface Call {
   predict?: boolean;
   /** Default: the case's. */
   threads?: number;
+  /** OpenBLAS and OpenMP each keep a pool of spinning threads, and a peer may be faster with only OpenMP's. */
+  blasThreads?: number;
 }
 
 /** A whole process that is timed from outside. */
@@ -74,7 +76,7 @@ export interface Targets {
   faster?: number;
   /** The most memory that ours may take. */
   megabytes?: number;
-  /** The most memory that ours may take, as a share of the peer's. */
+  /** The most memory that ours may take, as a share of the leanest peer's. */
   memoryShare?: number;
   /** The most that our time may be, as a multiple of our time in an earlier case. */
   growth?: { from: string; atMost: number };

@@ -9,7 +9,7 @@ import { benchFolder, peersFolder, rootFolder } from "./places.ts";
 import { repeat, timed } from "./runners/repeat.ts";
 import type { Judge } from "./score.ts";
 
-export const repeats: Repeats = { calls: 3, leastSeconds: 0.5, mostSeconds: 2.5 };
+const repeats: Repeats = { calls: 5, leastSeconds: 0.5, mostSeconds: 4 };
 
 const timeoutSeconds = 120;
 const python = join(peersFolder, "bin", "python");
@@ -26,11 +26,10 @@ export interface Measured {
 export type Outcome = Measured | { failure: string };
 
 /** Runs a program to its end, and throws its last words if it fails. */
-function execute([program, ...args]: string[], threads: number = availableParallelism()): void {
-  const limits = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"].map((name) => [name, `${threads}`]);
+function execute([program, ...args]: string[], threads = availableParallelism(), blasThreads = threads): void {
   const { error, status, signal, stderr } = spawnSync(program, args, {
     cwd: rootFolder,
-    env: { ...process.env, ...Object.fromEntries(limits) },
+    env: { ...process.env, OMP_NUM_THREADS: `${threads}`, OPENBLAS_NUM_THREADS: `${blasThreads}` },
     stdio: ["ignore", "ignore", "pipe"],
     encoding: "utf8",
     timeout: timeoutSeconds * 1000,
@@ -61,7 +60,7 @@ function timeCall({ data, threads }: Case, call: Call, scratch: string, strength
   }[call.runner];
   const [jobFile, timingFile] = [join(scratch, "job"), join(scratch, "timing")];
   writeFileSync(jobFile, call.runner === "r" ? asR(job) : JSON.stringify(job));
-  execute([...runner, jobFile, timingFile], job.threads);
+  execute([...runner, jobFile, timingFile], job.threads, job.blasThreads);
   return JSON.parse(readFileSync(timingFile, "utf8"));
 }
 

@@ -3,7 +3,7 @@ import { gapText, memory, rounded } from "./format.ts";
 import type { Measured, Outcome } from "./measure.ts";
 import type { Result } from "./results.ts";
 
-export const defaultAccuracy: Accuracy = { peer: 1e-6, tie: 1e-8 };
+const defaultAccuracy: Accuracy = { peer: 1e-6, tie: 1e-8 };
 
 export interface Verdict {
   /** The one that counts: the fastest that is accurate enough or, where none is, the most accurate. */
@@ -34,24 +34,23 @@ export function verdictOf(
   const best = Math.min(...[ours, ...peers].filter(succeeded).map(({ objective = Infinity }) => objective));
   const gap = ({ objective }: Measured) => (objective === undefined ? undefined : objective / best - 1);
   const shortfall = (outcome: Measured) => Math.max(gap(outcome) ?? 0, accuracy.peer);
-  const peer = peers
-    .filter(succeeded)
-    .toSorted((a, b) => shortfall(a) - shortfall(b) || a.seconds - b.seconds)
-    .at(0);
+  const finished = peers.filter(succeeded);
+  const peer = finished.toSorted((a, b) => shortfall(a) - shortfall(b) || a.seconds - b.seconds).at(0);
 
   const { faster, megabytes, memoryShare, growth } = targets;
-  const target = [
-    faster && `${rounded(faster, 2)}x`,
-    megabytes && `under ${memory(megabytes)}`,
-    memoryShare && `${Math.round(100 * memoryShare)}% of the memory`,
-    growth && `at most ${growth.atMost} times ${growth.from}`,
-  ]
-    .filter(Boolean)
-    .join(", ");
+  const target =
+    [
+      faster && `${rounded(faster, 2)}x`,
+      megabytes && `under ${memory(megabytes)}`,
+      memoryShare && `${Math.round(100 * memoryShare)}% of the memory`,
+      growth && `at most ${growth.atMost} times ${growth.from}`,
+    ]
+      .filter(Boolean)
+      .join(", ") || "none";
   if (!succeeded(ours)) return { peer, gap, target, misses: [ours.failure], status: "failed" };
 
   const ratio = peer && peer.seconds / ours.seconds;
-  const share = peer && ours.megabytes / peer.megabytes;
+  const share = peer && ours.megabytes / Math.min(...finished.map((other) => other.megabytes));
   const behind = peer && (gap(ours) ?? 0) - (gap(peer) ?? 0);
   const base = growth && results[growth.from]?.ours;
   const grown = base && succeeded(base) ? ours.seconds / base.seconds : undefined;

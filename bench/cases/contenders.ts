@@ -2,10 +2,13 @@ import type { FitOptions } from "../../src/base/options.ts";
 import type { Accuracy, Call, Peer } from "../case.ts";
 
 type Options = Record<string, unknown>;
-type Extras = Pick<Call, "input" | "scale" | "predict" | "threads">;
+type Extras = Pick<Call, "input" | "scale" | "predict" | "threads" | "blasThreads">;
 
 /** The hinge has a kink, and no solver of it goes much further than this. */
 export const hingeAccuracy: Accuracy = { peer: 1e-4, tie: 1e-4 };
+
+export const scaled: Extras = { scale: "timed" };
+export const columnMajor: Extras = { input: "column-major" };
 
 export function ours(options: FitOptions = {}, input?: Call["input"], call = "fit"): Call {
   return { runner: "javascript", call, options: { ...options }, input };
@@ -24,9 +27,11 @@ export function python(
     extras.input === "column-major" && extras.input,
     extras.scale && "scaled",
     extras.threads === 1 && "one thread",
+    extras.blasThreads === 1 && "one BLAS thread",
+    extras.predict && "predict",
   ]
     .filter(Boolean)
-    .join(" ");
+    .join(", ");
   return { runner: "python", library, setting, call, options: { ...problem, ...settings }, ...extras };
 }
 

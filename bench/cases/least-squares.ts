@@ -1,5 +1,5 @@
 import type { Data, Peer, Topic } from "../case.ts";
-import { glum, ours, python, ridge, scikitLearn } from "./contenders.ts";
+import { columnMajor, glum, ours, python, ridge, scaled, scikitLearn } from "./contenders.ts";
 
 const million: Data = { rows: 1_000_000, columns: 50, target: "linear" };
 const fiveEpochs = { penalty: null, max_iter: 5, tol: null, random_state: 0 };
@@ -17,12 +17,12 @@ export const leastSquares: Topic = {
       data: million,
       objective: { loss: "squared" },
       ours: ours(),
-      peers: [ridge(), ridge({ input: "column-major" })],
+      peers: [ridge(), ridge(columnMajor), glum("normal", {}, { ...columnMajor, blasThreads: 1 })],
       alternatives: [
         ridge({ threads: 1 }),
         scikitLearn("Ridge", { alpha: 0 }, { solver: "cholesky", copy_X: true }),
-        scikitLearn("Ridge", { alpha: 0, copy_X: false }, { solver: "lsqr", tol: 1e-4 }, { scale: "timed" }),
-        glum("normal", {}, { input: "column-major" }),
+        scikitLearn("Ridge", { alpha: 0, copy_X: false }, { solver: "lsqr", tol: 1e-4 }, scaled),
+        glum("normal", {}, columnMajor),
       ],
       targets: { faster: 2 },
     },
@@ -33,7 +33,7 @@ export const leastSquares: Topic = {
       objective: { loss: "squared" },
       threads: 1,
       ours: ours({ method: "batch" }),
-      peers: [scikitLearn("LinearRegression", { copy_X: false }, {}, { input: "column-major" })],
+      peers: [scikitLearn("LinearRegression", { copy_X: false }, {}, columnMajor)],
       alternatives: [scikitLearn("LinearRegression", { copy_X: false })],
       targets: { faster: 4, megabytes: 64 },
     },
@@ -46,9 +46,9 @@ export const leastSquares: Topic = {
       accuracy: { peer: 0.02, tie: 1e-4 },
       // The tolerance keeps ours from stopping before the fifth.
       ours: ours({ method: "stochastic", epochs: 5, tolerance: 1e-12 }),
-      peers: [scikitLearn("SGDRegressor", fiveEpochs, {}, { scale: "free" })],
+      peers: [scikitLearn("SGDRegressor", fiveEpochs, { learning_rate: "constant", eta0: 1e-4 }, { scale: "free" })],
       alternatives: [
-        scikitLearn("SGDRegressor", fiveEpochs, { learning_rate: "constant", eta0: 1e-4 }, { scale: "free" }),
+        scikitLearn("SGDRegressor", fiveEpochs, {}, { scale: "free" }),
         scikitLearn("SGDRegressor", fiveEpochs, { average: true }, { scale: "free" }),
       ],
       targets: { faster: 4 },

@@ -1,5 +1,16 @@
 import type { Data, Topic } from "../case.ts";
-import { cost, glmnet, glum, hingeAccuracy, logistic, ours, regressor, scikitLearn } from "./contenders.ts";
+import {
+  columnMajor,
+  cost,
+  glmnet,
+  glum,
+  hingeAccuracy,
+  logistic,
+  ours,
+  regressor,
+  scaled,
+  scikitLearn,
+} from "./contenders.ts";
 
 const dense: Data = { rows: 200_000, columns: 50, target: "binary" };
 const denseL2 = 2.5e-4;
@@ -20,15 +31,17 @@ export const models: Topic = {
       data: { rows: 1_000_000, columns: 50, target: "binary" },
       objective: { loss: "logistic" },
       ours: ours({ loss: "logistic" }),
-      peers: [logistic("lbfgs", 1e-4, { scale: "timed" })],
+      peers: [
+        glum("binomial", { gradient_tol: 1e-3 }, { ...columnMajor, blasThreads: 1 }),
+        logistic("newton-cholesky", 0.1),
+      ],
       alternatives: [
-        logistic("lbfgs", 1e-4, { scale: "timed", input: "column-major" }),
-        logistic("lbfgs", 1e-4, { scale: "timed", threads: 1 }),
-        logistic("newton-cholesky", 1e-2),
+        logistic("lbfgs", 1e-4, scaled),
+        logistic("lbfgs", 1e-4, { ...scaled, ...columnMajor }),
         logistic("newton-cholesky", 1e-4),
-        logistic("newton-cg", 1e-4, { scale: "timed" }),
+        logistic("newton-cg", 1e-4, scaled),
         glum("binomial", { gradient_tol: 1e-3 }),
-        glum("binomial", { gradient_tol: 1e-3 }, { input: "column-major" }),
+        glum("binomial", { gradient_tol: 1e-3 }, columnMajor),
         glmnet({ family: "binomial", lambda: 0 }, 1e-7),
       ],
       targets: { faster: 4 },
@@ -39,14 +52,15 @@ export const models: Topic = {
       data: { rows: 1_000_000, columns: 50, target: "counts" },
       objective: { loss: "poisson" },
       ours: ours({ loss: "poisson" }),
-      peers: [regressor("Poisson", "lbfgs", 3e-4, { scale: "timed" })],
+      peers: [
+        glum("poisson", { gradient_tol: 0.01 }, { ...columnMajor, blasThreads: 1 }),
+        regressor("Poisson", "lbfgs", 3e-4, { ...scaled, ...columnMajor }),
+      ],
       alternatives: [
-        regressor("Poisson", "lbfgs", 3e-4, { scale: "timed", input: "column-major" }),
-        regressor("Poisson", "lbfgs", 3e-4, { scale: "timed", threads: 1 }),
-        regressor("Poisson", "newton-cholesky", 1e-2),
+        regressor("Poisson", "lbfgs", 3e-4, scaled),
         regressor("Poisson", "newton-cholesky", 1e-4),
         glum("poisson", { gradient_tol: 1e-3 }),
-        glum("poisson", { gradient_tol: 1e-3 }, { input: "column-major" }),
+        glum("poisson", { gradient_tol: 1e-3 }, columnMajor),
         glmnet({ family: "poisson", lambda: 0 }, 1e-7),
       ],
       targets: { faster: 3 },
@@ -57,12 +71,8 @@ export const models: Topic = {
       data: { rows: 1_000_000, columns: 5, levels: [5, 12, 30, 80, 200], target: "counts" },
       objective: { loss: "poisson" },
       ours: ours({ loss: "poisson", target: "y" }, "columns"),
-      peers: [glum("poisson", { gradient_tol: 1e-3 }, { input: "columns" })],
-      alternatives: [
-        glum("poisson", { gradient_tol: 1e-2 }, { input: "columns" }),
-        glum("poisson", { gradient_tol: 1e-4 }, { input: "columns" }),
-        glum("poisson", { gradient_tol: 1e-3 }, { input: "columns", threads: 1 }),
-      ],
+      peers: [glum("poisson", { gradient_tol: 0.01 }, { input: "columns", blasThreads: 1 })],
+      alternatives: [0.1, 1e-2, 1e-4].map((gradient_tol) => glum("poisson", { gradient_tol }, { input: "columns" })),
       targets: { faster: 2 },
     },
     {
@@ -72,8 +82,8 @@ export const models: Topic = {
       objective: { loss: "hinge", l2: denseL2 },
       accuracy: hingeAccuracy,
       ours: ours({ loss: "hinge", l2: denseL2 }),
-      peers: [scikitLearn("LinearSVC", denseMachine, { tol: 0.1 }, { scale: "timed" })],
-      alternatives: [1, 0.3, 1e-4].map((tol) => scikitLearn("LinearSVC", denseMachine, { tol }, { scale: "timed" })),
+      peers: [0.3, 0.1].map((tol) => scikitLearn("LinearSVC", denseMachine, { tol }, scaled)),
+      alternatives: [1, 1e-4].map((tol) => scikitLearn("LinearSVC", denseMachine, { tol }, scaled)),
       targets: { faster: 4 },
     },
     {
@@ -82,16 +92,15 @@ export const models: Topic = {
       data: sparse,
       objective: { loss: "logistic", ...sparsePenalty },
       ours: ours({ loss: "logistic", intercept: false, ...sparsePenalty }),
-      peers: [scikitLearn("LogisticRegression", sparseProblem, { solver: "liblinear", dual: true, tol: 0.1 })],
+      peers: [5, 6, 7, 8, 10].map((max_iter) =>
+        scikitLearn("LogisticRegression", sparseProblem, { solver: "liblinear", dual: true, max_iter }),
+      ),
       alternatives: [
-        { solver: "liblinear", dual: true, tol: 0.3 },
         { solver: "liblinear", tol: 1e-3 },
-        { solver: "liblinear", tol: 1e-4 },
         { solver: "lbfgs", tol: 1e-6 },
-        { solver: "lbfgs", tol: 1e-7 },
-        { solver: "newton-cg", tol: 1e-6 },
+        { solver: "newton-cg", tol: 1e-5 },
         { solver: "sag", tol: 1e-2 },
-      ].map((settings) => scikitLearn("LogisticRegression", sparseProblem, settings)),
+      ].map((settings) => scikitLearn("LogisticRegression", sparseProblem, settings, { blasThreads: 1 })),
       targets: { faster: 2 },
     },
     {
@@ -101,8 +110,8 @@ export const models: Topic = {
       objective: { loss: "hinge", ...sparsePenalty },
       accuracy: hingeAccuracy,
       ours: ours({ loss: "hinge", intercept: false, ...sparsePenalty }),
-      peers: [scikitLearn("LinearSVC", { ...sparseProblem, loss: "hinge" }, { tol: 0.1 })],
-      alternatives: [0.3, 0.03, 1e-3].map((tol) =>
+      peers: [0.015, 0.01].map((tol) => scikitLearn("LinearSVC", { ...sparseProblem, loss: "hinge" }, { tol })),
+      alternatives: [0.1, 0.03, 1e-3].map((tol) =>
         scikitLearn("LinearSVC", { ...sparseProblem, loss: "hinge" }, { tol }),
       ),
       targets: { faster: 2 },

@@ -1,5 +1,6 @@
 import type { Case, Data, Objective, Peer, Topic } from "../case.ts";
 import {
+  columnMajor,
   cost,
   glmnet,
   glum,
@@ -9,6 +10,7 @@ import {
   python,
   regressor,
   ridge,
+  scaled,
   scikitLearn,
 } from "./contenders.ts";
 
@@ -16,13 +18,13 @@ const rows = 200_000;
 const l2 = 1e-3;
 // HuberRegressor cannot be given a threshold. This is the one that it finds here, so all solve the same problem.
 const delta = 0.9;
-const scaled = { scale: "timed" } as const;
 
 function lossCase(
   name: string,
   target: Data["target"],
   objective: Objective,
-  ...[peer, ...alternatives]: Peer[]
+  peers: Peer[],
+  alternatives: Peer[] = [],
 ): Case {
   return {
     name: `one-thread-${name}`,
@@ -32,7 +34,7 @@ function lossCase(
     accuracy: objective.loss === "hinge" ? hingeAccuracy : undefined,
     threads: 1,
     ours: ours(objective),
-    peers: [peer],
+    peers,
     alternatives,
     targets: { faster: 1 },
   };
@@ -46,67 +48,68 @@ export const oneThread: Topic = {
   name: "one-thread",
   title: "Each loss on one thread, 200,000 x 30",
   cases: [
-    lossCase("squared", "linear", { loss: "squared" }, ridge(), ridge({ input: "column-major" })),
+    lossCase("squared", "linear", { loss: "squared" }, [ridge(), ridge(columnMajor)]),
     lossCase(
       "huber",
       "outliers",
       { loss: "huber", delta },
-      python("SciPy L-BFGS-B", "huber_lbfgs", { delta }, { ftol: 1e-7 }, scaled),
-      python("SciPy L-BFGS-B", "huber_lbfgs", { delta }, { ftol: 1e-7 }, { ...scaled, input: "column-major" }),
-      scikitLearn("HuberRegressor", { alpha: 0, epsilon: 1.345 }, {}, scaled),
+      [python("SciPy L-BFGS-B", "huber_lbfgs", { delta }, { ftol: 1e-6 }, { ...scaled, ...columnMajor })],
+      [
+        python("SciPy L-BFGS-B", "huber_lbfgs", { delta }, { ftol: 1e-7 }, scaled),
+        scikitLearn("HuberRegressor", { alpha: 0, epsilon: 1.345 }, {}, scaled),
+      ],
     ),
     lossCase(
       "logistic",
       "binary",
       { loss: "logistic" },
-      logistic("lbfgs", 1e-4, scaled),
-      logistic("newton-cholesky", 1e-2),
-      glum("binomial", { gradient_tol: 1e-3 }),
-      glmnet({ family: "binomial", lambda: 0 }, 1e-7),
+      [logistic("newton-cholesky", 0.1), glum("binomial", { gradient_tol: 1e-3 }, columnMajor)],
+      [logistic("lbfgs", 1e-4, scaled), glmnet({ family: "binomial", lambda: 0 }, 1e-7)],
     ),
     lossCase(
       "multiclass",
       "classes",
       { loss: "logistic" },
-      logistic("lbfgs", 1e-4, scaled),
-      logistic("newton-cholesky", 1e-2),
-      logistic("newton-cg", 1e-4, scaled),
-      glmnet({ family: "multinomial", lambda: 0 }, 1e-7),
+      [logistic("lbfgs", 2e-4, scaled), logistic("lbfgs", 1e-4, scaled)],
+      [
+        logistic("newton-cg", 1e-3, scaled),
+        logistic("newton-cg", 1e-4, scaled),
+        glmnet({ family: "multinomial", lambda: 0 }, 1e-7),
+      ],
     ),
     lossCase(
       "hinge",
       "binary",
       { loss: "hinge", l2 },
-      machine("hinge", { tol: 0.3 }),
-      machine("hinge", { tol: 1 }),
-      machine("hinge", { tol: 0.1 }),
+      [machine("hinge", { tol: 0.3 })],
+      [machine("hinge", { tol: 1 }), machine("hinge", { tol: 0.1 })],
     ),
     lossCase(
       "squared-hinge",
       "binary",
       { loss: "squared-hinge", l2 },
-      machine("squared_hinge", { dual: false, tol: 1e-3 }),
-      machine("squared_hinge", { dual: false, tol: 1e-2 }),
-      machine("squared_hinge", { dual: true, tol: 0.1 }),
+      [0.3, 0.1].map((tol) => machine("squared_hinge", { dual: true, tol })),
+      [1e-2, 1e-3].map((tol) => machine("squared_hinge", { dual: false, tol })),
     ),
     lossCase(
       "poisson",
       "counts",
       { loss: "poisson" },
-      regressor("Poisson", "lbfgs", 3e-4, scaled),
-      regressor("Poisson", "lbfgs", 3e-4, { ...scaled, input: "column-major" }),
-      regressor("Poisson", "newton-cholesky", 1e-2),
-      glum("poisson", { gradient_tol: 1e-3 }),
-      glmnet({ family: "poisson", lambda: 0 }, 1e-7),
+      [
+        regressor("Poisson", "lbfgs", 3e-4, { ...scaled, ...columnMajor }),
+        glum("poisson", { gradient_tol: 0.01 }, columnMajor),
+      ],
+      [regressor("Poisson", "newton-cholesky", 0.1), glmnet({ family: "poisson", lambda: 0 }, 1e-7)],
     ),
     lossCase(
       "gamma",
       "amounts",
       { loss: "gamma" },
-      regressor("Gamma", "lbfgs", 3e-4, scaled),
-      regressor("Gamma", "lbfgs", 3e-4, { ...scaled, input: "column-major" }),
-      regressor("Gamma", "newton-cholesky", 1e-2),
-      glum("gamma", { gradient_tol: 1e-3 }),
+      [
+        regressor("Gamma", "lbfgs", 3e-4, { ...scaled, ...columnMajor }),
+        glum("gamma", { gradient_tol: 0.01 }, columnMajor),
+      ],
+      [regressor("Gamma", "lbfgs", 3e-4, scaled), regressor("Gamma", "newton-cholesky", 0.1)],
     ),
   ],
 };

@@ -1,5 +1,5 @@
 import type { Topic } from "../case.ts";
-import { glmnet, ours, python, scikitLearn } from "./contenders.ts";
+import { columnMajor, glmnet, ours, python, scaled, scikitLearn } from "./contenders.ts";
 
 const fiveFolds = { cv: 5, alphas: 100, copy_X: false };
 
@@ -15,11 +15,13 @@ export const penalties: Topic = {
       // Each side has folds and strengths of its own, so their choices differ a little.
       accuracy: { peer: 1e-3, tie: 1e-3 },
       ours: ours({ l1: "auto", folds: 5 }),
-      peers: [scikitLearn("LassoCV", fiveFolds, {}, { scale: "timed" })],
+      peers: [
+        scikitLearn("LassoCV", fiveFolds, { tol: 1e-2 }, scaled),
+        scikitLearn("LassoCV", fiveFolds, { n_jobs: 2, tol: 1e-2 }, { ...scaled, threads: 1 }),
+      ],
       alternatives: [
-        scikitLearn("LassoCV", fiveFolds, {}, { scale: "timed", input: "column-major" }),
-        scikitLearn("LassoCV", fiveFolds, { n_jobs: 2 }, { scale: "timed", threads: 1 }),
-        scikitLearn("LassoCV", fiveFolds, { n_jobs: 2, tol: 1e-2 }, { scale: "timed", threads: 1 }),
+        scikitLearn("LassoCV", fiveFolds, {}, scaled),
+        scikitLearn("LassoCV", fiveFolds, {}, { ...scaled, ...columnMajor }),
         glmnet({ nfolds: 5 }, 1e-7, "cv.glmnet"),
       ],
       targets: { faster: 5 },
@@ -32,11 +34,10 @@ export const penalties: Topic = {
       // Loose enough for glmnet's default threshold.
       accuracy: { peer: 1e-4, tie: 1e-8 },
       ours: ours({ l1: "auto" }, undefined, "penaltyPath"),
-      peers: [glmnet({}, 1e-7)],
+      peers: [glmnet({}, 1e-7), glmnet({}, 1e-6)],
       alternatives: [
-        glmnet({}, 1e-6),
         glmnet({}, 1e-10),
-        python("scikit-learn lasso_path", "lasso_path", {}, { tol: 1e-3 }, { scale: "timed", input: "column-major" }),
+        python("scikit-learn lasso_path", "lasso_path", {}, { tol: 1e-3 }, { ...scaled, ...columnMajor }),
       ],
       targets: { faster: 2 },
     },

@@ -20,6 +20,8 @@ status_megabytes <- function(field) {
 
 seconds <- c()
 timed_call <- function() {
+  # Otherwise a call would pay to collect the garbage of the one before.
+  gc()
   start <- Sys.time()
   model <- eval(call)
   seconds <<- c(seconds, as.numeric(Sys.time() - start, units = "secs"))
@@ -33,8 +35,10 @@ before <- status_megabytes("VmRSS")
 model <- timed_call()
 megabytes <- status_megabytes("VmHWM") - before
 
+# The collections count toward the least time, since they may take longer than the calls.
+later_start <- Sys.time()
 while (sum(seconds) < job$repeats$mostSeconds &&
-  (length(seconds) <= job$repeats$calls || sum(seconds[-1]) < job$repeats$leastSeconds)) {
+  (length(seconds) <= job$repeats$calls || as.numeric(Sys.time() - later_start, units = "secs") < job$repeats$leastSeconds)) {
   timed_call()
 }
 

@@ -28,7 +28,7 @@ export function contenderLines(benchCase: Case, results: Record<string, Result>,
   const { ours, peers } = results[benchCase.name];
   const { peer, gap } = verdictOf(benchCase, results);
   function line(label: string, outcome: Outcome): string {
-    const start = `${outcome === peer ? "*" : " "} ${label.padEnd(62)}`;
+    const start = `${outcome === peer ? "*" : " "} ${label.padEnd(74)}`;
     if ("failure" in outcome) return `${start} failed: ${outcome.failure}`;
     const { seconds, first, megabytes, detail = "" } = outcome;
     const cells = [duration(seconds), `first ${duration(first)}`, memory(megabytes), `gap ${gapText(gap(outcome))}`];

@@ -92,10 +92,10 @@ export const models: Topic = {
       data: sparse,
       objective: { loss: "logistic", ...sparsePenalty },
       ours: ours({ loss: "logistic", intercept: false, ...sparsePenalty }),
-      peers: [5, 6, 7, 8, 10].map((max_iter) =>
-        scikitLearn("LogisticRegression", sparseProblem, { solver: "liblinear", dual: true, max_iter }),
-      ),
+      // The dual solver reaches full precision even at a tolerance of 1, so it is fastest with a cap on its passes.
+      peers: [scikitLearn("LogisticRegression", sparseProblem, { solver: "liblinear", dual: true, max_iter: 6 })],
       alternatives: [
+        { solver: "liblinear", dual: true, tol: 1 },
         { solver: "liblinear", tol: 1e-3 },
         { solver: "lbfgs", tol: 1e-6 },
         { solver: "newton-cg", tol: 1e-5 },

@@ -17,7 +17,7 @@ import {
 const rows = 200_000;
 const l2 = 1e-3;
 // HuberRegressor cannot be given a threshold. This is the one that it finds here, so all solve the same problem.
-const delta = 0.9;
+const delta = 0.9616;
 
 function lossCase(
   name: string,
@@ -70,7 +70,7 @@ export const oneThread: Topic = {
       "multiclass",
       "classes",
       { loss: "logistic" },
-      [logistic("lbfgs", 2e-4, scaled), logistic("lbfgs", 1e-4, scaled)],
+      [logistic("lbfgs", 1e-4, scaled)],
       [
         logistic("newton-cg", 1e-3, scaled),
         logistic("newton-cg", 1e-4, scaled),

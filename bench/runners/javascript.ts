@@ -13,7 +13,7 @@ interface Library {
   summary(model: Model): unknown;
 }
 
-/** `run` is timed. It returns a function that gives the answer, so that converting it is not. */
+/** What is timed. It returns a function that gives the answer, so that converting it is not. */
 type Run = () => () => Pick<Timing, "answer" | "detail">;
 
 const [jobFile, timingFile] = process.argv.slice(2);

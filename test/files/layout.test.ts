@@ -40,6 +40,7 @@ describe("a file as people save it gives the clean file's table", () => {
       "padded details above": `Source,ONS,\nYear,2024,\n,,\n${clean}`,
       "group names above": `Details,Values,\n${clean}`,
       "units below the header": clean.replace("y\n", "y\n,(km),kg\n"),
+      "dashes for units": clean.replace("y\n", "y\n,-,-\n"),
       comments: `# Exported: today, at noon, by hand\n#v2\n${clean.replace("York", '# a, "b\n#c\nYork')}# end\n`,
       "NumPy's commented header": `# ${clean}`,
       "a code fence": `\`\`\`csv\n${clean}\`\`\`\n`,

@@ -62,10 +62,13 @@ function findNames(leading: readonly TextRecord[], width: number, valueColumns: 
   return best;
 }
 
+/** Whether a row holds units such as "kg" or "(m/s)", with perhaps a dash for a column that has none. */
 function isUnits({ cells }: TextRecord, valueColumns: readonly number[]): boolean {
-  const filled = cells.filter((cell) => !isGapAmongValues(cell));
-  const inValues = valueColumns.some((column) => isWord(cells[column]));
-  return inValues && !filled.some(isValue) && filled.filter((cell) => unit.test(cell)).length > filled.length / 2;
+  const filled = cells.filter((cell) => cell === "-" || !isGapAmongValues(cell));
+  const units = filled.filter((cell) => cell === "-" || unit.test(cell));
+  if (filled.some(isValue) || units.length <= filled.length / 2) return false;
+  const inValues = valueColumns.map((column) => cells[column]);
+  return inValues.some(isWord) || (units.length === filled.length && inValues.includes("-"));
 }
 
 /** R's `write.table` leaves out the name of its column of row names. */

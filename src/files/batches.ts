@@ -1,12 +1,14 @@
+import { refuseIfAborted } from "../base/abort.ts";
+import { modelReadings } from "../model/model-rows.ts";
 import { spellDate } from "../table/dates.ts";
 import type { SparseMatrix } from "../table/input.ts";
 import { asNumber } from "../table/numbers.ts";
 import type { Reading, Table } from "../table/table.ts";
 import { type Contents, openContents } from "./bytes/open.ts";
+import type { Chunk, Demand } from "./chunk.ts";
 import { knownBase, readLibsvm, zeroIndex } from "./formats/libsvm.ts";
 import type { Host } from "./host.ts";
 import { cellOptions, readChunks } from "./open.ts";
-import { checkSignal } from "./options.ts";
 import { Storage } from "./store/storage.ts";
 import { TableBuilder } from "./store/table-builder.ts";
 
@@ -20,7 +22,7 @@ export interface Batch {
   /** The names as the file has them. For LIBSVM, just `label`. JSON rows may bring more names in a later batch. */
   header: readonly string[];
   rowCount: number;
-  /** What `predict` takes: a table, or sparse rows for LIBSVM. */
+  /** What `predict` takes: a table, of the model's columns if one was given, or sparse rows for LIBSVM. */
   data: Table | SparseMatrix;
   /** For LIBSVM: each row's label, NaN where it has none. */
   labels?: Float64Array;
@@ -35,6 +37,7 @@ export interface Batch {
 const batchBytes = 256 * 1024;
 
 function spell(cell: unknown): string {
+  if (typeof cell === "string") return cell;
   if (cell instanceof Date) return spellDate(asNumber(cell));
   if (typeof cell !== "object" || cell === null) return String(cell ?? "");
   return JSON.stringify(cell, (_, value) => (typeof value === "bigint" ? Number(value) : value));
@@ -62,21 +65,46 @@ async function* sparseBatches(host: Host, { bytes }: Contents): AsyncGenerator<O
 }
 
 async function* tableBatches(host: Host, contents: Contents): AsyncGenerator<Omit<Batch, "notes">> {
+  const { model, weights } = host.options;
   const options = cellOptions(host.options);
   // What one batch shows of a column holds for those after it.
   const known = new Map<string, Reading>(options.readings?.map((reading) => [reading.name, reading]));
-  for await (const chunk of readChunks(host, contents, (names) => names.map(() => "cells"), batchBytes)) {
+  const inputs = model && modelReadings(model);
+  let wanted: boolean[] = [];
+  const demand: Demand = (names) => {
+    // With an input missing, every name is kept, for the message that offers the nearest.
+    const present = new Set(names);
+    const isNarrowed = inputs?.every(({ name }) => present.has(name));
+    wanted = names.map((name) => !isNarrowed || known.has(name) || name === weights || name === model?.target);
+    return names.map((name, column) => {
+      if (contents.format !== "csv" && contents.format !== "tsv") return "cells";
+      if (!wanted[column]) return "skip";
+      const reading = known.get(name);
+      return reading?.kind === "number" ? (options.decimal ?? reading.decimal ?? ".") : "cells";
+    });
+  };
+  for await (const chunk of readChunks(host, contents, demand, batchBytes)) {
+    let texts: ArrayLike<unknown>[] | undefined;
+    const allCells = (): ArrayLike<unknown>[] => {
+      texts ??= chunk.allCells?.() ?? (chunk.columns as ArrayLike<unknown>[]);
+      return texts;
+    };
     const builder = new TableBuilder(new Storage(), { ...options, readings: [...known.values()] });
-    do builder.append({ ...chunk, header: undefined });
-    while (!builder.finishPass());
+    const append = (columns: Chunk["columns"]): void =>
+      builder.append({
+        ...chunk,
+        header: undefined,
+        columns: columns.map((cells, at) => (wanted[at] ? cells : undefined)),
+      });
+    append(chunk.columns);
+    while (!builder.finishPass()) append(allCells());
     const data = builder.table();
     for (const { name, kind, decimal, dateOrder, missingCount } of data.columns) {
       const before = known.get(name);
       if (missingCount === data.rowCount) continue;
       known.set(name, { name, kind, decimal: decimal ?? before?.decimal, dateOrder: dateOrder ?? before?.dateOrder });
     }
-    const columns = chunk.columns as ArrayLike<unknown>[];
-    const cells = (row: number): string[] => columns.map((column) => spell(column[row]));
+    const cells = (row: number): string[] => allCells().map((column) => spell(column[row]));
     yield { header: [...(chunk.header ?? chunk.names)], rowCount: data.rowCount, data, cells, locate: data.locate };
   }
 }
@@ -86,7 +114,7 @@ export async function* streamBatches(host: Host): AsyncGenerator<Batch> {
   const contents = await openContents(host);
   let told = 0;
   for await (const batch of (contents.format === "libsvm" ? sparseBatches : tableBatches)(host, contents)) {
-    checkSignal(host.options);
+    refuseIfAborted(host.options.signal);
     const notes = [...host.notes].slice(told);
     told += notes.length;
     yield { ...batch, notes };

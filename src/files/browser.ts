@@ -1,3 +1,4 @@
+import { checkOptions } from "../fitting/options.ts";
 import type { Bytes, Source } from "./host.ts";
 import { asTable, type FileTable, type OpenedFile, parseFile } from "./open.ts";
 import { checkFileOptions, type FileOptions } from "./options.ts";
@@ -44,7 +45,7 @@ function gunzip(packed: Bytes): Bytes {
  * const file = await parseContents("1 1:0.5\n-1 2:1.5", { format: "libsvm" });
  */
 export async function parseContents(contents: FileContents, options: FileOptions = {}): Promise<OpenedFile> {
-  checkFileOptions(options);
+  checkOptions(checkFileOptions(options));
   const isBlob = contents instanceof Blob;
   const blob = isBlob
     ? contents

@@ -3,9 +3,10 @@ import type { Hint } from "../table/column-builder.ts";
 /** How a column is wanted: not at all, as its cells, or as numbers if all are plain ones with this decimal mark. */
 export type Mode = "skip" | "cells" | "." | ",";
 
-/** Values that need no reading, with NaN for missing. `point` is as `ColumnBuilder.appendNumbers` takes it. */
+/** Values that need no reading, with NaN for missing. The rest is as `ColumnBuilder.appendNumbers` takes it. */
 export interface ReadyNumbers {
   values: Float64Array;
+  kind?: "number" | "date";
   point?: "decimal" | "unclear";
 }
 
@@ -20,6 +21,8 @@ export interface Chunk {
   places: Float64Array;
   unit: "Line" | "Row";
   hint?: Hint;
+  /** Every column's cells, where `columns` may lack some. It is given to batches, and stays valid. */
+  allCells?(): ArrayLike<unknown>[];
   /** More columns of the same rows follow. */
   partial?: boolean;
 }

@@ -1,7 +1,9 @@
+import { fitAsync } from "../fitting/fit-async.ts";
+import type { Model } from "../model/model.ts";
 import { type Batch, streamBatches } from "./batches.ts";
 import { openHost } from "./node/host.ts";
 import { asTable, type FileTable, type OpenedFile, parseFile } from "./open.ts";
-import type { FileOptions } from "./options.ts";
+import { checkFileOptions, type FileOptions } from "./options.ts";
 
 export type { Batch } from "./batches.ts";
 export { type FileContents, parseContents, parseTable } from "./browser.ts";
@@ -39,6 +41,24 @@ export async function openFile(path: string | URL, options: FileOptions = {}): P
  */
 export async function openTable(path: string | URL, options: FileOptions = {}): Promise<FileTable> {
   return asTable(await openFile(path, options));
+}
+
+/**
+ * Fits a model to a file of any length, in bounded memory. `-` is standard input.
+ *
+ * @example
+ * const model = await fitFile("examples/multiple.csv", { target: "y" });
+ */
+export async function fitFile(path: string | URL, options: FileOptions = {}): Promise<Model> {
+  const file = await openFile(path, options);
+  try {
+    const { onProgress } = options;
+    return await fitAsync(file.design(), checkFileOptions(options), (pass) =>
+      onProgress?.({ phase: "fitting", ...pass }),
+    );
+  } finally {
+    file.close();
+  }
 }
 
 /**

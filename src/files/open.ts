@@ -1,5 +1,7 @@
+import { refuseIfAborted } from "../base/abort.ts";
 import type { DataOptions } from "../base/options.ts";
 import type { Rows } from "../compute/rows.ts";
+import { turnTaker } from "../fitting/drive.ts";
 import { modelReadings } from "../model/model-rows.ts";
 import type { ReadOptions } from "../table/column-builder.ts";
 import type { Design } from "../table/design.ts";
@@ -14,7 +16,7 @@ import { readJson } from "./formats/json.ts";
 import { knownBase, readLibsvm, zeroIndex } from "./formats/libsvm.ts";
 import type { Host } from "./host.ts";
 import { badFile } from "./limits.ts";
-import { checkSignal, type FileOptions, type FormatName } from "./options.ts";
+import type { FileOptions, FormatName } from "./options.ts";
 import { SparseStore } from "./store/sparse-store.ts";
 import { TableBuilder } from "./store/table-builder.ts";
 
@@ -90,6 +92,7 @@ function neededNames(names: readonly string[], options: FileOptions, isFinal: bo
 async function parseTable(host: Host, first: Contents): Promise<Table> {
   const { options, source } = host;
   const builder = new TableBuilder(host.storage, cellOptions(options));
+  const giveWay = turnTaker();
   let needed: Set<string> | undefined | null = null;
   const demand: Demand = (names, whole) => {
     // A small file is read whole, since its other columns may label the rows or settle a spelling.
@@ -98,8 +101,9 @@ async function parseTable(host: Host, first: Contents): Promise<Table> {
   };
   for (let contents = first; ; contents = await openContents(host)) {
     for await (const chunk of readChunks(host, contents, demand)) {
-      checkSignal(options);
+      refuseIfAborted(options.signal);
       builder.append(chunk);
+      await giveWay();
     }
     if (builder.rowCount !== builder.firstCount) throw badFile(`${source.name} changed while it was read. Try again.`);
     if (builder.rowCount === 0) throw badFile(`${source.name} has no rows of data.`);

@@ -1,4 +1,3 @@
-import { FallLineError } from "../base/error.ts";
 import type { FitOptions } from "../base/options.ts";
 import type { Description } from "../table/design.ts";
 import { badOption, show } from "../table/messages.ts";
@@ -75,8 +74,4 @@ export function checkFileOptions(options: FileOptions): FitOptions {
   check("zeroBased", zeroBased, typeof zeroBased === "boolean", "true or false");
   check("onProgress", onProgress, typeof onProgress === "function", "a function");
   return rest;
-}
-
-export function checkSignal({ signal }: FitOptions): void {
-  if (signal?.aborted) throw new FallLineError("aborted", "Reading was stopped.", { cause: signal.reason });
 }

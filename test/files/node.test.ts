@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { openFile, openTable, readBatches } from "../../src/files/index.ts";
+import { fitFile, openFile, openTable, readBatches } from "../../src/files/index.ts";
 import { createSpillFile } from "../../src/files/node/spill-file.ts";
 import { PagedList } from "../../src/files/store/paged-list.ts";
 import { Storage } from "../../src/files/store/storage.ts";
@@ -123,6 +123,29 @@ describe("opening a file", () => {
   });
 });
 
+describe("fitFile", () => {
+  it("fits a file, and passes on its notes and both phases of progress", async () => {
+    const phases = new Set();
+    const path = write("fit.csv", `Prices\nx;y\n${lines(30_000, (row) => `${row},5;${2 * row + 2}`)}Total;1\n`);
+    const model = await fitFile(path, { separator: ";", onProgress: ({ phase }) => phases.add(phase) });
+    expect(model).toMatchObject({
+      rows: 30_000,
+      intercept: expect.closeTo(1, 8),
+      coefficients: [expect.closeTo(2, 10)],
+    });
+    expect([[...phases], model.notes[0]]).toEqual([["reading", "fitting"], expect.stringContaining("Line 30003")]);
+  });
+
+  it("fits LIBSVM", async () => {
+    const model = await fitFile(write("fit.svm", "3 1:1\n4 2:1\n6 1:1 2:1\n1\n"));
+    expect([model.intercept, ...model.coefficients]).toEqual([1, 2, 3].map((value) => expect.closeTo(value, 6)));
+  });
+
+  it("refuses a wrong option before it reads", async () => {
+    await expect(fitFile("none.csv", { epoch: 3 })).rejects.toThrow('Did you mean "epochs"?');
+  });
+});
+
 describe("limits", () => {
   const refusal = (path) =>
     run(`await files.openFile(${JSON.stringify(path)}).catch((error) => console.log(error.code, error.message))`, {
@@ -145,6 +168,20 @@ describe("limits", () => {
     const file = (start, text) => write("cell.csv.gz", Buffer.concat([gzipSync(start), repeated(text, 40)]));
     expect(refusal(file("x,y\n1,2\n3,", "a"))).toMatch(/^too-large Line 3 is longer than 16 MB/);
     expect(refusal(file('x,y\n1,2\n3,"', "abcdefg\n"))).toMatch(/^bad-file Line 3 opens a quote/);
+  });
+
+  it("refuse JSON that is too long to parse whole, or whose rows share no keys", () => {
+    const long = write("long.json", `[\n${lines(20_000, () => '{"x":1},')}`);
+    truncateSync(long, 300 * 2 ** 20);
+    expect(refusal(long)).toMatch(/^too-large.*256 MB of JSON/);
+    expect(
+      refusal(
+        write(
+          "keys.jsonl",
+          lines(90_000, (row) => `{"k${row}":1}`),
+        ),
+      ),
+    ).toMatch(/^too-large.*different keys/);
   });
 
   it("refuse gzip that grows without end", () => {
@@ -267,6 +304,11 @@ describe("batches", () => {
     const { data, rowCount, locate } = batches.at(-1);
     expect([columnsOf(data).day[0], locate(rowCount - 1)]).toEqual([1, "Line 60002"]);
     expect([batches[0].locate(0), batches.reduce((sum, batch) => sum + batch.rowCount, 0)]).toEqual(["Line 2", 60_001]);
+  });
+
+  it("follow a decimal mark that only another column of a later batch shows", async () => {
+    const path = write("marks.tsv", `x\ty\n${lines(60_000, () => "1\t2")}1.234\t2,5\n`);
+    expect(columnsOf((await collect(readBatches(path))).at(-1).data).x.at(-1)).toBe(1234);
   });
 
   it("spell the values of typed formats", async () => {

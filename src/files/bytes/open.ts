@@ -1,7 +1,8 @@
+import { refuseIfAborted } from "../../base/abort.ts";
 import { FallLineError } from "../../base/error.ts";
 import type { Bytes, Host } from "../host.ts";
 import { badFile, checkGrowth } from "../limits.ts";
-import { checkSignal, type FormatName } from "../options.ts";
+import type { FormatName } from "../options.ts";
 import { peek } from "./pieces.ts";
 import { markedEncoding, toUtf8 } from "./text.ts";
 
@@ -65,12 +66,12 @@ function formatOfText(start: string): FormatName {
 
 async function* watched({ source, options }: Host): AsyncGenerator<Uint8Array> {
   let bytes = 0;
-  checkSignal(options);
+  refuseIfAborted(options.signal);
   for await (const piece of source.read()) {
     bytes += piece.length;
     const share = source.size ? Math.min(1, bytes / source.size) : undefined;
     options.onProgress?.({ phase: "reading", share, bytes });
-    checkSignal(options);
+    refuseIfAborted(options.signal);
     yield piece;
   }
 }
@@ -98,7 +99,7 @@ async function* unpacked(host: Host, packed: Bytes): AsyncGenerator<Uint8Array> 
     for await (const piece of host.gunzip(copies())) {
       total += piece.length;
       checkGrowth(name, taken, total);
-      checkSignal(host.options);
+      refuseIfAborted(host.options.signal);
       yield piece;
     }
   } catch (error) {

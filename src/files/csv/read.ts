@@ -68,6 +68,13 @@ function toCells(column?: ScannedColumn): Chunk["columns"][number] {
   return cells;
 }
 
+function cellsOnRequest(bytes: Uint8Array, task: DelimitedTask): Chunk["allCells"] {
+  return () => {
+    const { columns } = scanDelimited(bytes, { ...task, modes: task.modes.map(() => "cells") });
+    return columns.map((column) => toCells(column) as string[]);
+  };
+}
+
 /** Whether a scan that was made ahead gave each column as it is wanted now. */
 function serves(scanned: ScannedRows, asked: readonly Mode[], modes: readonly Mode[]): boolean {
   return modes.every((mode, column) => mode === asked[column] || scanned.columns[column]?.texts);
@@ -111,7 +118,8 @@ export async function* readCsv(host: Host, contents: Contents, demand: Demand, s
     if (fault && (fault === faults.strayQuote || turn.last || unfinished.length > rowLimit)) throw unclosedQuote(line);
     const { names, hint } = layout;
     const header = layout.named && layout.header;
-    yield { names, header, hint, columns: scanned.columns.map(toCells), places, unit: "Line" };
+    const allCells = size ? cellsOnRequest(bytes.slice(), task) : undefined;
+    yield { names, header, hint, allCells, columns: scanned.columns.map(toCells), places, unit: "Line" };
   }
   if (comments > 0) host.notes.add(`Left out ${counted(comments, "comment line")} among the rows, starting with #.`);
 }

@@ -44,6 +44,8 @@ class RowDealer {
   private readonly demand: Demand;
   private readonly header?: boolean;
   private hasLists?: boolean;
+  private rowCount = 0;
+  private keyCount = 0;
 
   constructor(demand: Demand, header?: boolean) {
     this.demand = demand;
@@ -75,15 +77,28 @@ class RowDealer {
           if (names[column] !== name) column = positions.get(name) ?? names.length;
           if (column === names.length) {
             checkColumnCount(names.push(name));
+            this.checkFilled(rows.length);
             positions.set(name, column);
             columns.push(new Array(rows.length));
           }
+          this.keyCount++;
           columns[column++][at] = (row as Record<string, unknown>)[name];
         }
       }
     });
+    if (!this.hasLists) this.checkFilled(0);
+    this.rowCount += rows.length;
     const modes = this.demand(names, whole);
     return { names, columns: columns.map((cells, at) => (modes[at] === "skip" ? undefined : cells)), places, unit };
+  }
+
+  /** Rows that each have keys of their own would make a table that grows as the square of the file. */
+  private checkFilled(moreRows: number): void {
+    if (this.names.length * (this.rowCount + moreRows) > Math.max(10_000_000, 200 * this.keyCount)) {
+      throw tooLarge(
+        `The rows have ${this.names.length} different keys, and under 1 in 200 cells filled, which is the limit. Save sparse data as LIBSVM.`,
+      );
+    }
   }
 }
 

@@ -1,19 +1,13 @@
-import {
-  type AsyncBuffer,
-  type DecodedArray,
-  flatten,
-  parquetMetadataAsync,
-  parquetRead,
-  parquetSchema,
-} from "hyparquet";
+import { type AsyncBuffer, type DecodedArray, parquetMetadataAsync, parquetRead, parquetSchema } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
+import { refuseIfAborted } from "../../base/abort.ts";
 import { FallLineError } from "../../base/error.ts";
+import { millisecondsADay } from "../../table/dates.ts";
 import { show } from "../../table/messages.ts";
 import type { Contents } from "../bytes/open.ts";
-import { type Chunk, countFrom, type Demand } from "../chunk.ts";
+import { type Chunk, countFrom, type Demand, type ReadyNumbers } from "../chunk.ts";
 import type { Host } from "../host.ts";
 import { badFile, checkColumnCount, checkGrowth, megabyte } from "../limits.ts";
-import { checkSignal } from "../options.ts";
 import { PagedList } from "../store/paged-list.ts";
 
 const batchRows = 4096;
@@ -43,6 +37,27 @@ async function explained<Result>(name: string, work: () => Promise<Result>): Pro
   }
 }
 
+/** Undefined unless every cell is a number or null. */
+function joinNumbers(pages: readonly DecodedArray[], count: number): Float64Array | undefined {
+  const values = new Float64Array(count);
+  let at = 0;
+  for (const page of pages) {
+    for (let row = 0; row < page.length; row++) {
+      const cell = page[row] ?? Number.NaN;
+      if (typeof cell !== "number" && typeof cell !== "bigint") return undefined;
+      values[at++] = Number(cell);
+    }
+  }
+  return values;
+}
+
+function joinCells(pages: readonly DecodedArray[], count: number): unknown[] {
+  const cells = new Array<unknown>(count);
+  let at = 0;
+  for (const page of pages) for (let row = 0; row < page.length; row++) cells[at++] = page[row];
+  return cells;
+}
+
 /** Reads a row group at a time. Unless `together`, each column comes alone, so that only one is decoded at once. */
 export async function* readParquet(
   host: Host,
@@ -60,29 +75,47 @@ export async function* readParquet(
   const unpacked = groups.reduce((sum, group) => sum + Number(group.total_byte_size), 0);
   checkGrowth(name, file.byteLength, Math.max(unpacked, rowCount * names.length * 8));
 
-  async function readColumn(column: string, rowStart: number, count: number): Promise<DecodedArray> {
+  async function readColumn(column: string, rowStart: number, count: number): Promise<DecodedArray | ReadyNumbers> {
     const pages: DecodedArray[] = [];
-    const range = { rowStart, rowEnd: rowStart + count, columns: [column] };
-    await parquetRead({ file, metadata, compressors, ...range, onChunk: ({ columnData }) => pages.push(columnData) });
-    const cells = flatten(pages);
-    if (cells.length !== count) throw new Error(`column ${column} has ${cells.length} of ${count} rows`);
-    return cells;
+    const request = { file, metadata, compressors, rowStart, rowEnd: rowStart + count, columns: [column] };
+    let kind: ReadyNumbers["kind"] = "number";
+    const inDays = (perMillisecond: bigint) => (time: bigint) => {
+      kind = "date";
+      return Number(time / perMillisecond) / millisecondsADay;
+    };
+    // Numbers in place of Date objects, which take most of the time and memory otherwise.
+    const parsers = {
+      dateFromDays: (days: number) => inDays(1n)(BigInt(days * millisecondsADay)),
+      timestampFromMilliseconds: inDays(1n),
+      timestampFromMicroseconds: inDays(1000n),
+      timestampFromNanoseconds: inDays(1_000_000n),
+    };
+    const needsCells = together || host.options.model !== undefined;
+    await parquetRead({
+      ...request,
+      parsers: needsCells ? {} : parsers,
+      onChunk: (page) => pages.push(page.columnData),
+    });
+    const length = pages.reduce((sum, page) => sum + page.length, 0);
+    if (length !== count) throw new Error(`column ${column} has ${length} of ${count} rows`);
+    const values = needsCells ? undefined : joinNumbers(pages, count);
+    return values ? { values, kind } : joinCells(pages, count);
   }
 
   let start = 0;
   for (const count of groups.map((group) => Number(group.num_rows)).filter(Boolean)) {
     const places = countFrom(start + 1, count);
     const wanted = demand(names, rowCount <= batchRows).flatMap((mode, column) => (mode === "skip" ? [] : [column]));
-    const held: DecodedArray[] = [];
+    const held: Chunk["columns"] = [];
     for (const [at, column] of wanted.entries()) {
       const columns = together ? held : [];
       columns[column] = await explained(name, () => readColumn(names[column], start, count));
       host.options.onProgress?.({ phase: "reading", share: (start + (count * (at + 1)) / wanted.length) / rowCount });
-      checkSignal(host.options);
+      refuseIfAborted(host.options.signal);
       if (!together) yield { names, columns, places, unit: "Row", partial: at < wanted.length - 1 };
     }
     for (let from = 0; together && from < count; from += batchRows) {
-      const columns = held.map((cells) => cells.slice(from, from + batchRows));
+      const columns = held.map((cells) => (cells as unknown[]).slice(from, from + batchRows));
       yield { names, columns, places: places.subarray(from, from + batchRows), unit: "Row" };
     }
     start += count;

@@ -24,7 +24,7 @@ function findWorkerFile(): URL | undefined {
 
 function startHelper(file: URL): Helper {
   // The process's own flags, such as --input-type, may be refused by a worker.
-  const worker = new Worker(file, { execArgv: [] });
+  const worker = new Worker(file, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 6 } });
   const helper: Helper = { worker, ready: false, waiting: [] };
   const fail = (cause: unknown): void => {
     helper.ready = false;

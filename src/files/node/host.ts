@@ -1,4 +1,5 @@
 import { pipeline } from "node:stream";
+import { checkOptions } from "../../fitting/options.ts";
 import type { Bytes, Host } from "../host.ts";
 import { megabyte } from "../limits.ts";
 import { checkFileOptions, type FileOptions } from "../options.ts";
@@ -21,7 +22,7 @@ export async function openHost(
   options: FileOptions,
   passes: "one" | "several",
 ): Promise<Host & { source: OpenSource }> {
-  checkFileOptions(options);
+  checkOptions(checkFileOptions(options));
   const storage = new Storage(memoryBudget, createSpillFile);
   const source = await openSource(path, options, passes === "several" ? storage : undefined);
   const startHelpers = async () => (await import("./helpers.ts")).startHelpers(options.threads);

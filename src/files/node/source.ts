@@ -2,10 +2,11 @@ import { createReadStream } from "node:fs";
 import { type FileHandle, open, stat } from "node:fs/promises";
 import { addAbortSignal, type Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
+import { refuseIfAborted } from "../../base/abort.ts";
 import { badOption, show } from "../../table/messages.ts";
 import type { Source } from "../host.ts";
 import { badFile, megabyte } from "../limits.ts";
-import { checkSignal, type FileOptions } from "../options.ts";
+import type { FileOptions } from "../options.ts";
 import { PagedList } from "../store/paged-list.ts";
 import type { Storage } from "../store/storage.ts";
 
@@ -36,7 +37,7 @@ function pipeSource(
     try {
       yield* options.signal ? addAbortSignal(options.signal, stream) : stream;
     } catch (error) {
-      checkSignal(options);
+      refuseIfAborted(options.signal);
       throw unreadable(name, error);
     }
   }

@@ -1,7 +1,7 @@
+import { refuseIfAborted } from "../../base/abort.ts";
 import { type Segment, segments } from "../bytes/segments.ts";
 import type { Bytes, Host } from "../host.ts";
 import { megabyte } from "../limits.ts";
-import { checkSignal } from "../options.ts";
 import { type Done, type Job, runJob, type Task } from "./job.ts";
 
 /** Other threads that scan segments. */
@@ -64,7 +64,7 @@ export async function* scanInOrder<Given extends Task>(
       while (queue.length > most || (queue.length > 0 && !queue[0].waiting)) {
         const [{ turn, waiting }] = queue.splice(0, 1);
         await waiting;
-        checkSignal(host.options);
+        refuseIfAborted(host.options.signal);
         yield turn;
         if (turn.bytes.buffer.byteLength === (size ?? megabyte)) spareInputs.push(turn.bytes.buffer);
         if (turn.done) spareOutputs.push(turn.done.scanned.buffer);

@@ -50,7 +50,7 @@ export class TableBuilder {
     if (this.columns.length === 0 && !partial) this.places.append(places);
     if (this.scratch.length < places.length) this.scratch = new Float64Array(places.length);
     columns.forEach((cells, column) => {
-      if (!cells) return;
+      if (!cells || this.growing[column]?.filling === false) return;
       const isNew = !this.growing[column];
       this.growing[column] ??= this.start(new ColumnBuilder(names[column], this.options), false);
       const growing = this.growing[column];
@@ -62,7 +62,7 @@ export class TableBuilder {
         growing.needsCells ||= !isNew && this.mode(column) !== "cells";
         values.append(builder.append(cells, this.scratch).subarray(0, cells.length));
       } else {
-        builder.appendNumbers(cells.values, { point: cells.point });
+        builder.appendNumbers(cells.values, cells);
         values.append(cells.values);
       }
     });

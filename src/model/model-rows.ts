@@ -6,7 +6,7 @@ import { knownTable } from "../table/known-table.ts";
 import { matrixRows, openMatrix } from "../table/matrix-rows.ts";
 import { badData, badOption, counted, listSome, locateRow, show } from "../table/messages.ts";
 import { type Numbers, readVector } from "../table/numbers.ts";
-import { resized, sparseMatrix } from "../table/sparse-matrix.ts";
+import { sparseMatrix } from "../table/sparse-matrix.ts";
 import type { Reading } from "../table/table.ts";
 import { tableRows } from "../table/table-rows.ts";
 
@@ -107,12 +107,10 @@ export function modelRows(
   }
 
   const columns = features.length / degree;
-  const plain = openMatrix(data, (x) => sparseMatrix(resized(x, columns)));
+  const plain = openMatrix(data, sparseMatrix, columns);
   const { count } = plain;
   if (count > 0 && plain.denseColumns !== columns && (plain.sparseColumns === 0 || degree > 1)) {
-    throw badData(
-      `The model takes a list of rows of ${counted(columns, "value")} each, and these rows have ${plain.denseColumns}${plain.sparseColumns ? " that are not sparse" : ""}.`,
-    );
+    throw badData(`The model needs a list of rows, with ${counted(columns, "value")} each.`);
   }
   const matrix = degree > 1 ? withPowers(plain, degree) : plain;
   const [targets, weights] = [outcomes.target, outcomes.weights].map(

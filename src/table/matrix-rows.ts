@@ -15,8 +15,8 @@ export function checkFeatureCount(count: number): void {
   }
 }
 
-/** Reads any form of `x`. `storeSparse` decides how compressed rows are laid out. */
-export function openMatrix(x: unknown, storeSparse: (x: CheckedSparse) => Matrix): Matrix {
+/** Reads any form of `x`. `storeSparse` lays out compressed rows, which are given `width` columns if that is set. */
+export function openMatrix(x: unknown, storeSparse: (x: CheckedSparse) => Matrix, width?: number): Matrix {
   if (isList(x)) return listMatrix(x);
   if (!isRecord(x) || !isList(x.data)) {
     throw badData(`Expected a table, a list of numbers or of rows, or { data, rows, columns }, found ${show(x)}.`);
@@ -28,7 +28,7 @@ export function openMatrix(x: unknown, storeSparse: (x: CheckedSparse) => Matrix
   checkFeatureCount(columns);
   if (x.indices || x.indptr) {
     if (!isList(x.indices) || !isList(x.indptr)) throw badData("Sparse rows need the lists `indices` and `indptr`.");
-    return storeSparse(checkSparse(x as unknown as SparseMatrix));
+    return storeSparse(checkSparse(x as unknown as SparseMatrix, width));
   }
   if (data.length !== rows * columns) {
     throw badData(`\`data\` has ${data.length} values, but ${rows} rows of ${columns} need ${rows * columns}.`);

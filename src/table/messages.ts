@@ -2,16 +2,15 @@ import { FallLineError } from "../base/error.ts";
 
 const longestShown = 60;
 
-/** A user's value as a message shows it: text in quotes, cut short, and with its control characters escaped. */
+/** A user's value as a message shows it: text in quotes, cut short, and with no control character left in it. */
 export function show(value: unknown): string {
   if (typeof value === "string") {
     const quoted = JSON.stringify(value.length > longestShown ? `${value.slice(0, longestShown)}…` : value);
-    return quoted.replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
+    return quoted.replace(/\p{Cc}/gu, "?");
   }
   if (value instanceof Date) return Number.isNaN(value.getTime()) ? "an invalid date" : value.toISOString();
   if (Array.isArray(value) || ArrayBuffer.isView(value)) return "a list";
-  if (typeof value === "function") return "a function";
-  return typeof value === "object" && value !== null ? "an object" : String(value);
+  return Object(value) === value ? "an object" : String(value);
 }
 
 /** The first few of some phrases, with a count of the rest. */

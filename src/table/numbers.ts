@@ -19,7 +19,7 @@ export function finiteNumber(cell: unknown, row: number, column: string): number
 
 /** Refuses anything but a list with an entry for each row. */
 export function checkLength(list: unknown, name: string, count: number): asserts list is ArrayLike<unknown> {
-  if (!isList(list)) throw badData(`Expected \`${name}\` to be a list with a value for each row, found ${show(list)}.`);
+  if (!isList(list)) throw badData(`\`${name}\` must be a list, found ${show(list)}.`);
   if (list.length !== count) {
     throw badData(`\`${name}\` has ${counted(list.length, "value")}, but the data has ${counted(count, "row")}.`);
   }
@@ -28,14 +28,11 @@ export function checkLength(list: unknown, name: string, count: number): asserts
 /** One finite number a row. A Float64Array is checked and not copied. */
 export function readVector(list: unknown, name: string, count: number): Float64Array {
   checkLength(list, name, count);
-  if (list instanceof Float64Array) {
-    for (let row = 0; row < count; row++) if (!Number.isFinite(list[row])) finiteNumber(list[row], row, name);
-    return list;
-  }
-  const values = zeros(count);
+  const values = list instanceof Float64Array ? list : zeros(count);
   for (let row = 0; row < count; row++) {
     const cell = list[row];
-    values[row] = typeof cell === "number" && cell - cell === 0 ? cell : finiteNumber(cell, row, name);
+    if (!Number.isFinite(cell)) values[row] = finiteNumber(cell, row, name);
+    else if (values !== list) values[row] = cell as number;
   }
   return values;
 }

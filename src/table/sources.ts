@@ -19,16 +19,38 @@ export interface Source {
   prepare(values: Float64Array, start: number, weights?: Float64Array): Float64Array;
 }
 
-/** The position of a stored value among the input's levels, or -1. */
-function levelFinder(input: Input, levels: readonly Label[], column: Column): (value: number) => number {
+/** The position of each stored value among a category's levels. Small whole numbers, as codes are, skip the map. */
+interface Positions {
+  all: Map<Label, number>;
+  /** -1 for a value that is no level. */
+  small: Int32Array;
+}
+
+function levelPositions(input: Input, levels: readonly Label[], column: Column): Positions {
   const isText = column.kind === "text";
   // A table that was typed without the model may hold as numbers what the model knows as text, or the reverse.
   const asStored = (level: Label): Label =>
     isText ? `${spellLevel(input, level)}` : Number.isNaN(+level) ? readBoolean(`${level}`) : +level;
-  const positions = new Map(levels.map((level, position) => [asStored(level), position]));
-  const find = (key: Label): number => positions.get(key) ?? -1;
-  const small = isText ? column.levels.map(find) : Array.from({ length: 256 }, (_, value) => find(value));
-  return (value) => (value >>> 0 === value && value < small.length ? small[value] : find(value));
+  const all = new Map(levels.map((level, position) => [asStored(level), position]));
+  const small = new Int32Array(isText ? column.levels.length : 256);
+  return { all, small: small.map((_, code) => all.get(isText ? column.levels[code] : code) ?? -1) };
+}
+
+/** Returns the first row whose value is no level, or -1. */
+function findLevels(
+  { all, small }: Positions,
+  values: Float64Array,
+  into: Float64Array,
+  weights?: Float64Array,
+): number {
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    const code = value | 0;
+    const position = code === value && code >= 0 && code < small.length ? small[code] : (all.get(value) ?? -1);
+    if (position < 0 && weights?.[row] !== 0) return row;
+    into[row] = position;
+  }
+  return -1;
 }
 
 /** A column, read as an input describes it. `standInRow` is a row with no gaps; without one, 0 stands in. */
@@ -42,7 +64,7 @@ export function columnSource(table: Table, input: Input, standInRow?: number): S
       `Column ${show(name)} holds ${column.kind === "text" ? "text" : "dates"}, where ${input.kind}s are needed.`,
     );
   }
-  const findLevel = levels && levelFinder(input, levels, column);
+  const positions = levels && levelPositions(input, levels, column);
   const fills = mean !== undefined && column.missingCount > 0;
   let ready = zeros(0);
   let standIn = 0;
@@ -58,17 +80,16 @@ export function columnSource(table: Table, input: Input, standInRow?: number): S
     hasGaps: mean === undefined && column.missingCount > 0,
     read: (start, end) => table.read(index, start, end),
     prepare(values, start, weights) {
-      if (!findLevel && !fills && !weights) return values;
-      if (ready.length < values.length) ready = zeros(values.length);
+      const count = values.length;
+      if (!positions && !fills && !weights) return values;
+      if (ready.length < count) ready = zeros(count);
       const into = ready;
-      for (let row = 0; row < values.length; row++) {
-        const value = values[row];
-        if (weights !== undefined && weights[row] === 0) into[row] = standIn;
-        else if (findLevel) {
-          const position = findLevel(value);
-          into[row] = position < 0 ? unseen(value, start + row) : position;
-        } else into[row] = Number.isNaN(value) ? (mean as number) : value;
-      }
+      if (positions) {
+        const row = findLevels(positions, values, into, weights);
+        if (row >= 0) unseen(values[row], start + row);
+      } else into.set(values);
+      if (fills) for (let row = 0; row < count; row++) if (Number.isNaN(into[row])) into[row] = mean;
+      if (weights) for (let row = 0; row < count; row++) if (weights[row] === 0) into[row] = standIn;
       return into;
     },
   };

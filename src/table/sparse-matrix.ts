@@ -16,8 +16,11 @@ function typed(list: ArrayLike<unknown>): Numbers {
   return isNumbers(list) ? list : Float64Array.from(list, asNumber);
 }
 
-/** Checks the structure. Unsorted rows are sorted, and repeated entries added together, on a copy. */
-export function checkSparse(x: SparseMatrix): CheckedSparse {
+/**
+ * Checks the structure, and gives the rows `width` columns. On a copy, unsorted rows are sorted, repeated entries
+ * are added together, and those past the last column are left out.
+ */
+export function checkSparse(x: SparseMatrix, width = x.columns): CheckedSparse {
   const { rows, columns } = x;
   const [data, indices, indptr] = [x.data, x.indices, x.indptr].map(typed);
   if (indptr.length !== rows + 1 || indptr[0] !== 0 || indptr[rows] !== data.length || indices.length !== data.length) {
@@ -39,13 +42,13 @@ export function checkSparse(x: SparseMatrix): CheckedSparse {
           `${locateRow(row)}: expected an index from 0 to ${columns - 1}, found ${show(x.indices[entry])}.`,
         );
       }
-      if (index <= last) tidy = false;
+      if (index <= last || index >= width) tidy = false;
       last = index;
     }
   }
-  const checked = { data, indices, indptr, rows, columns };
+  const checked = { data, indices, indptr, rows, columns: width };
   if (data !== x.data) checkValues(checked, x.data);
-  return tidy ? checked : tidied(checked, columns);
+  return tidy ? checked : tidied(checked);
 }
 
 function checkValues({ data, indices, indptr, columns }: CheckedSparse, given: ArrayLike<unknown> = data): void {
@@ -55,12 +58,8 @@ function checkValues({ data, indices, indptr, columns }: CheckedSparse, given: A
   }
 }
 
-/** The same rows with another number of columns. Entries past the last are left out. */
-export function resized(x: CheckedSparse, columns: number): CheckedSparse {
-  return x.columns > columns ? tidied(x, columns) : { ...x, columns };
-}
-
-function tidied(x: CheckedSparse, columns: number): CheckedSparse {
+function tidied(x: CheckedSparse): CheckedSparse {
+  const { columns } = x;
   const data = new Float64Array(x.data.length);
   const indices = Int32Array.from(x.indices);
   const indptr = new Int32Array(x.rows + 1);
@@ -79,7 +78,7 @@ function tidied(x: CheckedSparse, columns: number): CheckedSparse {
     }
     indptr[row + 1] = next;
   }
-  return { ...x, columns, data: data.subarray(0, next), indices: indices.subarray(0, next), indptr };
+  return { ...x, data: data.subarray(0, next), indices: indices.subarray(0, next), indptr };
 }
 
 /** Every column stored as sparse. Values are read in place, and unchecked. */

@@ -71,38 +71,40 @@ function multiply(
   return -1;
 }
 
-/** Writes each row's sparse column for a term at every `stride`th place from `first`: negative for a baseline. */
-function locateLevels(
-  { categories }: Product,
-  values: readonly Float64Array[],
-  firstColumn: number,
-  into: Int32Array,
-  first: number,
-  end: number,
-  stride: number,
-): void {
-  for (let at = first; at < end; at += stride) into[at] = firstColumn;
-  for (const { input, firstLevel, stride: apart } of categories) {
+/** Each row's sparse column for a term: negative for a baseline. */
+function locateLevels({ categories }: Product, values: readonly Float64Array[], into: Int32Array): void {
+  for (const { input, firstLevel, stride } of categories) {
     const positions = values[input];
-    for (let row = 0, at = first; at < end; row++, at += stride) {
+    for (let row = 0; row < into.length; row++) {
       const level = (positions[row] | 0) - firstLevel;
-      into[at] = (into[at] + level * apart) | ((into[at] | level) >> 31);
+      into[row] = (into[row] + level * stride) | ((into[row] | level) >> 31);
     }
   }
 }
 
-/** Closes up the entries of `count` rows, which were written `perRow` to a row, leaving out the baselines. */
-function closeUp({ starts, indices, values }: Block, at: number, count: number, perRow: number): void {
-  let next = starts[at];
-  for (let row = 0, entry = next; row < count; row++) {
-    for (const end = entry + perRow; entry < end; entry++) {
-      const index = indices[entry];
+/**
+ * Writes the entries of `count` rows, less the baselines. `columns` holds them term after term. Unless all are 1,
+ * their values are in the block already, row after row.
+ */
+function gather(
+  { starts, indices, values }: Block,
+  at: number,
+  count: number,
+  columns: Int32Array,
+  allOnes: boolean,
+): void {
+  const first = starts[at];
+  let next = first;
+  for (let row = 0, entry = first; row < count; row++) {
+    for (let from = row; from < columns.length; from += count) {
+      const index = columns[from];
       indices[next] = index;
-      values[next] = values[entry];
+      if (!allOnes) values[next] = values[entry++];
       next += 1 + (index >> 31);
     }
     starts[at + row + 1] = next;
   }
+  if (allOnes) values.fill(1, first, next);
 }
 
 /** The rows that terms make of a table. Nothing is kept for each row, so the table may be of any length. */
@@ -125,6 +127,8 @@ export function tableRows(
   const products = planProducts(terms, inputs);
   const dense = products.filter(({ width }) => width === 1);
   const sparse = products.filter(({ width }) => width > 1);
+  const allOnes = sparse.every(({ numbers }) => numbers.length === 0);
+  let columns = new Int32Array(0);
   const places = new Int32Array(features.length);
   let stored = 0;
   for (const { place, width } of [...dense, ...sparse]) {
@@ -159,22 +163,14 @@ export function tableRows(
       write(product, block.dense, at * dense.length + column, dense.length, block.remainders);
     });
     if (sparse.length > 0) {
-      const first = block.starts[at];
+      if (columns.length !== count * sparse.length) columns = new Int32Array(count * sparse.length);
       let column = 0;
       sparse.forEach((product, entry) => {
-        write(product, block.values, first + entry, sparse.length);
-        locateLevels(
-          product,
-          values,
-          column,
-          block.indices,
-          first + entry,
-          first + count * sparse.length,
-          sparse.length,
-        );
+        if (!allOnes) write(product, block.values, block.starts[at] + entry, sparse.length);
+        locateLevels(product, values, columns.subarray(entry * count, (entry + 1) * count).fill(column));
         column += product.width;
       });
-      closeUp(block, at, count, sparse.length);
+      gather(block, at, count, columns, allOnes);
     }
     if (target >= 0) multiply([values[target]], count, block.targets, at, 1);
     if (offset >= 0) multiply([values[offset]], count, block.offsets, at, 1);

@@ -1,4 +1,5 @@
 import * as layout from "../kernels/layout.ts";
+import { allocateBlock, allocateField } from "./blocks.ts";
 import { type PassKernels, sharedPool } from "./pool.ts";
 import type { Block, Rows } from "./rows.ts";
 import { runAt, type Schedule } from "./schedule.ts";
@@ -31,8 +32,6 @@ interface Slot {
   block: Block;
 }
 
-const none = new Float64Array(0);
-const noWords = new Int32Array(0);
 /** Past this many bytes, fewer blocks are kept in flight. */
 const ringBytes = 2 ** 28;
 
@@ -54,27 +53,13 @@ function makeSlot(space: Workspace<PassKernels>, pass: Pass, model: number, entr
   const capacity = Math.min(schedule.runRows * schedule.runsPerBlock, rows.count);
   const task = space.allocate(layout.TASK_WORDS / 2);
   space.words.copyWithin(task / 4, model / 4, model / 4 + layout.TASK_WORDS);
-  function place(field: number, count: number): number {
-    const address = space.allocate(count);
-    space.words[task / 4 + field] = address;
-    return address;
-  }
-  const doubles = (field: number, count: number): Float64Array => space.doublesAt(place(field, count), count);
-  const words = (field: number, count: number): Int32Array => space.wordsAt(place(field, count / 2), count);
-  const isSparse = rows.sparseColumns > 0;
-  const cells = capacity * rows.denseColumns;
-  const block: Block = {
-    dense: doubles(layout.DENSE, cells),
-    remainders: rows.derived && pass.combine === "add-extended" ? doubles(layout.REMAINDERS, cells) : undefined,
-    starts: isSparse ? words(layout.STARTS, capacity + 1) : noWords,
-    indices: isSparse ? words(layout.INDICES, entries) : noWords,
-    values: isSparse ? doubles(layout.VALUES, entries) : none,
-    targets: doubles(layout.TARGETS, capacity),
-    weights: rows.weighted ? doubles(layout.WEIGHTS, capacity) : none,
-    offsets: rows.hasOffset ? doubles(layout.OFFSETS, capacity) : none,
-  };
-  place(layout.WORK, pass.room);
-  return { task, block, sums: place(layout.SUMS, pass.combine === "serial" ? 0 : pass.length) };
+  const block = allocateBlock(space, task, rows, {
+    capacity,
+    entries,
+    withRemainders: pass.combine === "add-extended",
+  });
+  allocateField(space, task, layout.WORK, pass.room);
+  return { task, block, sums: allocateField(space, task, layout.SUMS, pass.combine === "serial" ? 0 : pass.length) };
 }
 
 function fill(space: Workspace<PassKernels>, { rows, schedule }: Pass, index: number, { task, block }: Slot): void {

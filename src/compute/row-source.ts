@@ -3,12 +3,13 @@ import { type LossName, lossNames } from "../base/options.ts";
 import { copy, zeros } from "../base/vector.ts";
 import * as layout from "../kernels/layout.ts";
 import { readLoss, readMedian, readMoments, readProducts, readSandwich } from "./answers.ts";
+import { maskRows, readBlock } from "./blocks.ts";
 import { type Pass, runPass } from "./pass.ts";
 import { threadCount } from "./pool.ts";
 import type * as requests from "./requests.ts";
 import type { Rows } from "./rows.ts";
 import { blockRows, entriesPerRow, inOrder, sampled, shuffled } from "./schedule.ts";
-import { maskRows, readBlock, roundUp, Storage } from "./storage.ts";
+import { roundUp, Storage } from "./storage.ts";
 
 type Request = Exclude<requests.Request, requests.RowsRequest>;
 

@@ -1,6 +1,6 @@
 import { zeros } from "../base/vector.ts";
 import type { Frame } from "./requests.ts";
-import type { Block, Rows } from "./rows.ts";
+import type { Rows } from "./rows.ts";
 
 export function roundUp(count: number, unit: number): number {
   return Math.ceil(count / unit) * unit;
@@ -77,41 +77,4 @@ export class Storage {
     if (this.stride === this.width) return frame;
     return { shift: frame.shift.map((shift, column) => (this.isSparse(column) ? 0 : shift)), scale: frame.scale };
   }
-}
-
-/** Reads rows `start` up to `end` into a new block, outside the kernels' memory. */
-export function readBlock(rows: Rows, start: number, end: number): Block {
-  const count = end - start;
-  const isSparse = rows.sparseColumns > 0;
-  const entries = isSparse ? rows.entries(start, end) : 0;
-  const block: Block = {
-    dense: zeros(count * rows.denseColumns),
-    remainders: undefined,
-    starts: new Int32Array(isSparse ? count + 1 : 0),
-    indices: new Int32Array(entries),
-    values: zeros(entries),
-    targets: zeros(count),
-    weights: zeros(count).fill(1),
-    offsets: zeros(count),
-  };
-  rows.read(start, end, block, 0);
-  return block;
-}
-
-/** The same rows, with no weight on those that `keep` turns down. */
-export function maskRows(rows: Rows, keep: (row: number) => boolean): Rows {
-  const { count, denseColumns, sparseColumns, places, hasOffset, derived, grain } = rows;
-  return {
-    ...{ count, denseColumns, sparseColumns, places, hasOffset, derived, grain },
-    weighted: true,
-    entries: (start: number, end: number): number => rows.entries(start, end),
-    checkFinite: (): void => rows.checkFinite(),
-    read(start: number, end: number, block: Block, at: number): void {
-      rows.read(start, end, block, at);
-      for (let row = start, place = at; row < end; row++, place++) {
-        if (!keep(row)) block.weights[place] = 0;
-        else if (!rows.weighted) block.weights[place] = 1;
-      }
-    },
-  };
 }

@@ -32,7 +32,7 @@ function refusePairing(loss: LossName, { method = "auto", l1, l2 }: FitOptions, 
   if (method === "exact" && loss !== "squared") refuse(`fit the "${loss}" loss, which has no closed form`, '"newton"');
   if (method === "exact" && l1) refuse("fit an l1 penalty, which has no closed form", '"coordinate"');
   if (method === "rk4" && l1) refuse("follow an l1 penalty, which has no gradient at zero", '"nesterov"');
-  if (method === "dual" && loss !== "hinge" && loss !== "squared-hinge") refuse(`fit the "${loss}" loss`, '"newton"');
+  if (method === "dual" && loss !== "hinge") refuse(`fit the "${loss}" loss`, '"newton"');
   if (method === "dual" && l1) refuse("fit an l1 penalty", '"coordinate"');
   if (costs.isRemote && (isStochastic(method) || method === "dual"))
     refuse("run in a database, as it needs each row", '"newton"');
@@ -50,6 +50,15 @@ function isMatrixQuicker(loss: LossName, size: number, { rowCount, entriesPerRow
   return matrices * (rowCount * entriesPerRow ** 2 + 2 * size ** 3) < 2400 * (rowCount * entriesPerRow + 20_000);
 }
 
+/** The dual keeps every row in memory, so it is chosen only up to this many values, or about 1 GB. */
+const mostResident = 8e7;
+
+/** The quickest method when there are too many parameters for a matrix. */
+export function wideMethod(loss: LossName, { l1, start }: FitOptions, costs: Costs): Method {
+  const isResident = !costs.isRemote && costs.rowCount * (costs.entriesPerRow + 4) <= mostResident;
+  return loss === "hinge" && !l1 && !start && isResident ? "dual" : "lbfgs";
+}
+
 /** @param isWatched Whether the caller wants steps to look at, which a direct solution has none of. */
 export function planMethod(loss: LossName, options: FitOptions, size: number, costs: Costs, isWatched: boolean): Plan {
   refusePairing(loss, options, size, costs);
@@ -59,7 +68,7 @@ export function planMethod(loss: LossName, options: FitOptions, size: number, co
     method !== "dual" && size <= mostForMatrix && (needsMatrix || !(l1 || l2) || isMatrixQuicker(loss, size, costs));
   if (method !== "auto") return { method, withMatrix };
   if (options.rate !== undefined) return { method: "batch", withMatrix };
-  if (!withMatrix) return { method: "lbfgs", withMatrix };
+  if (!withMatrix) return { method: wideMethod(loss, options, costs), withMatrix };
   if (loss === "squared" && isWatched) return { method: "batch", withMatrix };
   const isDirect = loss === "squared" && options.epochs !== 0;
   return { method: l1 ? "coordinate" : isDirect ? "exact" : "newton", withMatrix };

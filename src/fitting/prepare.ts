@@ -2,9 +2,9 @@
 import { refuseIfAborted } from "../base/abort.ts";
 import type { FitOptions } from "../base/options.ts";
 import { randomAt } from "../base/random.ts";
+import { maskRows } from "../compute/blocks.ts";
 import { RowSource } from "../compute/row-source.ts";
 import type { Rows } from "../compute/rows.ts";
-import { maskRows } from "../compute/storage.ts";
 import type { Model } from "../model/model.ts";
 import { scoreRows } from "../statistics/score.ts";
 import { toTable } from "../table/columns.ts";

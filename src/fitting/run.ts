@@ -16,7 +16,7 @@ import { type RuleName, rules } from "../solvers/rules.ts";
 import { textbookStochastic } from "../solvers/stochastic.ts";
 import { counted } from "../table/messages.ts";
 import { divergenceGuard } from "./divergence.ts";
-import { isStochastic, type Method } from "./methods.ts";
+import { isStochastic, type Method, wideMethod } from "./methods.ts";
 import type { Job } from "./setup.ts";
 import { constantStart, givenStart } from "./start.ts";
 import { batchingOf, untunedStepper } from "./steppers.ts";
@@ -124,7 +124,8 @@ function* untuned(run: Run, judge: Judge, notes: Set<string>): Task<Pick<Course<
     if (!isFullNewton) thrift = { curvature: sampled?.curvature, distance: (step, from) => judge.distance(step, from) };
   }
   const start = yield* problem.evaluate(point, isNewton(method) && !thrift?.curvature);
-  return { start, step: yield* untunedStepper({ problem, method, options, judge, notes, thrift }) };
+  const isStepwise = Boolean(run.isWatched || options.trace) || options.epochs !== undefined;
+  return { start, step: yield* untunedStepper({ problem, method, options, judge, notes, thrift, isStepwise }) };
 }
 
 export function* runMethod(run: Run): Task<Outcome> {
@@ -192,7 +193,7 @@ export function* solveQuietly(
   warm?: Float64Array,
 ): Task<Outcome> {
   const { offset, signal, reduction } = options;
-  const method = problem.hasMatrix ? "newton" : "lbfgs";
+  const method = problem.hasMatrix ? "newton" : wideMethod(design.loss, options, problem.parts.costs);
   return yield* runMethod({
     problem,
     method,

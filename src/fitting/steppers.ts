@@ -7,6 +7,7 @@ import type { Task } from "../compute/task.ts";
 import { diagonalCoordinates, inCoordinates, whitenedCoordinates } from "../objective/coordinates.ts";
 import type { Evaluation } from "../objective/objective.ts";
 import type { Problem } from "../objective/problem.ts";
+import { dual } from "../solvers/dual.ts";
 import { untunedDescent } from "../solvers/first-order.ts";
 import type { Judge } from "../solvers/judge.ts";
 import { lbfgs } from "../solvers/lbfgs.ts";
@@ -70,14 +71,15 @@ export interface StepperParts {
   judge: Judge;
   notes: Set<string>;
   thrift?: Thrift;
+  /** Whether the caller counts or watches epochs, so that each must be one pass. */
+  isStepwise: boolean;
 }
 
 function* smoothStepper({ problem, method, options, notes, thrift }: StepperParts): Task<Stepper> {
   if (isStochastic(method))
     return yield* untunedStochastic(problem, batchingOf(method, options), scaledCurvatures(problem));
-  if (method === "newton" || method === "coordinate" || method === "exact" || method === "dual")
-    return newton(problem, thrift);
-  return preconditioned(problem, method, notes);
+  if (method === "newton" || method === "coordinate" || method === "exact") return newton(problem, thrift);
+  return preconditioned(problem, method as RuleName | "lbfgs", notes);
 }
 
 /** The hinge is solved with its corner rounded, and the rounding is narrowed whenever it is what holds the fit back. */
@@ -96,6 +98,8 @@ function sharpening(parts: StepperParts, first: Stepper): Stepper {
 }
 
 export function* untunedStepper(parts: StepperParts): Task<Stepper> {
+  const { problem, method, options, judge, isStepwise } = parts;
+  if (method === "dual") return yield* dual(problem, judge, seedOf(options), isStepwise);
   const step = yield* smoothStepper(parts);
-  return parts.problem.parts.loss === "hinge" ? sharpening(parts, step) : step;
+  return problem.parts.loss === "hinge" ? sharpening(parts, step) : step;
 }

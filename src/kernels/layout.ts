@@ -110,6 +110,20 @@ export const MEAN_LIST = 7;
 export const SQUARE_LIST = 8;
 export const DESCENT_LISTS = 9;
 
+// The header of a dual descent's state, as positions of doubles.
+export const DUAL_INTERCEPT = 0;
+/** How far the intercept moves for a unit of imbalance. 0 for a fit with none. */
+export const DUAL_PULL = 1;
+/** The sum of a t, which is 0 at the minimum when there is an intercept. */
+export const DUAL_BALANCE = 2;
+/** The dual objective's linear part. */
+export const DUAL_SUM = 3;
+/** The duality gap, as each row had it when the last sweep came by. */
+export const DUAL_GAP = 4;
+export const DUAL_ACTIVE = 5;
+export const DUAL_SLACK = 6;
+export const DUAL_HEADER = 8;
+
 // The queue from which threads take tasks, as positions of 32-bit words.
 export const QUEUE_HEAD = 0;
 export const QUEUE_TAIL = 16;

@@ -24,8 +24,10 @@ export class Judge {
   gap = Infinity;
   /** The last evaluation with curvature. */
   measured: Evaluation | undefined;
+  /** A value that the minimum is known not to be under, from a method that can prove one. */
+  lowerBound: number | undefined;
+  readonly goal: Goal;
   private readonly problem: Problem;
-  private readonly goal: Goal;
   private readonly features: readonly string[];
   private measuredEpoch = 0;
   private previous: Evaluation | undefined;
@@ -54,6 +56,7 @@ export class Judge {
   *verdict(current: Evaluation, epoch: number, isLast: boolean, mayMeasure: boolean): Task<Verdict> {
     const { problem } = this;
     if (!Number.isFinite(current.value)) return "far";
+    if (this.lowerBound !== undefined) return this.grade((current.value - this.lowerBound) / Math.abs(this.lowerBound));
     if (!problem.hasMatrix) return this.weigh(this.stepFromSecants(current), current);
     if (!current.curvature && !isLast) {
       const isStale = epoch >= 1.3 * this.measuredEpoch + 2 * problem.curvatureCost;
@@ -84,7 +87,10 @@ export class Judge {
   }
 
   private weigh(step: Float64Array, from: Evaluation): Verdict {
-    const error = this.error(step, from);
+    return this.grade(this.error(step, from));
+  }
+
+  private grade(error: number): Verdict {
     return error <= this.goal.aim ? "done" : error <= this.goal.promise ? "close" : "far";
   }
 

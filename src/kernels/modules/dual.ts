@@ -1,0 +1,1 @@
+export { activate, scaleRows, sweep } from "../dual";

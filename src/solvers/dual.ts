@@ -1,0 +1,106 @@
+// The hinge with a ridge penalty, by coordinate descent on its dual. The sweeps are in kernels/dual.ts.
+//
+// An intercept with no penalty asks that the classes' amounts balance. That is met by the method of multipliers: the
+// intercept follows the imbalance during a sweep, and takes a further step with it after each one.
+import { randomAt } from "../base/random.ts";
+import { copy, dot, zeros } from "../base/vector.ts";
+import { allocateBlock, allocateField } from "../compute/blocks.ts";
+import { encoded } from "../compute/generated/dual.ts";
+import type { Frame } from "../compute/requests.ts";
+import type { Rows } from "../compute/rows.ts";
+import { Storage } from "../compute/storage.ts";
+import { ask, type Task } from "../compute/task.ts";
+import { Workspace } from "../compute/workspace.ts";
+import * as layout from "../kernels/layout.ts";
+import type { Evaluation } from "../objective/objective.ts";
+import type { Problem } from "../objective/problem.ts";
+import type { Judge } from "./judge.ts";
+import type { Stepper } from "./loop.ts";
+
+interface DualKernels {
+  scaleRows(task: number, scratch: number): number;
+  activate(task: number, state: number): void;
+  sweep(task: number, state: number, positive: number, share: number, seed: number): number;
+}
+
+/** Sweeps between looks at the true objective, counted in whole passes. */
+const mostPasses = 50;
+
+/** Copies every row into a workspace, and returns the task that describes them. */
+function loadRows(space: Workspace<DualKernels>, rows: Rows, storage: Storage, frame: Frame): number {
+  const task = space.allocate(layout.TASK_WORDS / 2);
+  const entries = rows.sparseColumns > 0 ? rows.entries(0, rows.count) : 0;
+  const block = allocateBlock(space, task, rows, { capacity: rows.count, entries, withRemainders: false });
+  const step = Math.max(rows.grain, 4096);
+  for (let start = 0; start < rows.count; start += step)
+    rows.read(start, Math.min(start + step, rows.count), block, start);
+  allocateField(space, task, layout.WORK, rows.count);
+  const fields = [
+    [layout.SHIFT, space.upload(storage.store(frame.shift))],
+    [layout.SCALE, space.upload(storage.store(frame.scale))],
+    [layout.ROW_COUNT, rows.count],
+    [layout.DENSE_COLUMNS, rows.denseColumns],
+    [layout.SPARSE_COLUMNS, rows.sparseColumns],
+    [layout.WIDTH, storage.width],
+    [layout.STRIDE, storage.stride],
+  ];
+  for (const [field, value] of fields) space.words[task / 4 + field] = value;
+  return task;
+}
+
+/** @param isStepwise Whether each step is to be one sweep. If not, it is as many as the gap seems to need. */
+export function* dual(problem: Problem, judge: Judge, seed: number, isStepwise: boolean): Task<Stepper> {
+  const { scaling, parts } = problem;
+  const { kept, outputs, width, hasIntercept } = scaling;
+  const rows = yield* ask({ kind: "rows", keep: parts.keep });
+  const storage = new Storage(rows);
+  problem.delta = 0;
+  // Dividing each standard column by the root of its ridge leaves the same penalty on every one.
+  const frame = { shift: zeros(width + 1), scale: zeros(width + 1) };
+  const centres = zeros(kept.length);
+  const spreads = copy((parts.ridge as Float64Array).subarray(0, kept.length)).map((ridge) => Math.sqrt(ridge) ** -1);
+  for (const [place, column] of kept.entries()) {
+    // A constant column that stands in for the intercept has no penalty, and gets one too slight to matter.
+    spreads[place] = column === 0 ? 1 : Math.min(spreads[place], 1e4);
+    frame.shift[column] = storage.isSparse(column) ? 0 : scaling.means[place];
+    frame.scale[column] = spreads[place] / scaling.units[place];
+    centres[place] = (scaling.means[place] - frame.shift[column]) * frame.scale[column];
+  }
+  const space = new Workspace<DualKernels>(encoded);
+  const { kernels } = space;
+  const task = loadRows(space, rows, storage, frame);
+  const meanLength = kernels.scaleRows(task, space.allocate(storage.width)) / parts.survey.rowCount;
+  const length = layout.DUAL_HEADER + storage.stride + 1.5 * rows.count;
+  const states = Array.from({ length: outputs }, () => space.doublesAt(space.allocate(length), Math.ceil(length)));
+  for (const state of states) state[layout.DUAL_PULL] = hasIntercept ? (meanLength || 1) / 20 : 0;
+  let sweeps = 0;
+
+  /** The dual objective at a fixed intercept, less what an intercept that is still a little off could hide. */
+  function bound(state: Float64Array): number {
+    const w = state.subarray(layout.DUAL_HEADER, layout.DUAL_HEADER + storage.stride);
+    const balance = hasIntercept ? state[layout.DUAL_BALANCE] : 0;
+    return state[layout.DUAL_SUM] - dot(w, w) / 2 - state[layout.DUAL_INTERCEPT] * balance - 0.05 * Math.abs(balance);
+  }
+
+  return function* (current: Evaluation): Task<Evaluation> {
+    const share = 1 / (current.sums?.weight ?? parts.survey.weight);
+    const parameters = zeros(outputs * width);
+    judge.lowerBound = 0;
+    for (const [output, state] of states.entries()) {
+      kernels.activate(task, state.byteOffset);
+      for (let passes = 0, isNear = false; passes < mostPasses && !isNear; ) {
+        const visited = state[layout.DUAL_ACTIVE] / rows.count;
+        kernels.sweep(task, state.byteOffset, outputs > 1 ? output : 1, share, randomAt(seed, sweeps++) * 2 ** 30);
+        state[layout.DUAL_INTERCEPT] += state[layout.DUAL_PULL] * state[layout.DUAL_BALANCE];
+        yield { kind: "pause", passes: visited };
+        passes += Math.max(visited, 0.02);
+        const gap = state[layout.DUAL_GAP] + (hasIntercept ? 0.05 * Math.abs(state[layout.DUAL_BALANCE]) : 0);
+        isNear = isStepwise || gap < 0.4 * judge.goal.aim * state[layout.DUAL_SUM];
+      }
+      judge.lowerBound += bound(state);
+      parameters.set(storage.load(state, layout.DUAL_HEADER, width), output * width);
+      parameters[output * width] = state[layout.DUAL_INTERCEPT];
+    }
+    return yield* problem.evaluate(scaling.contract(parameters, centres, spreads));
+  };
+}

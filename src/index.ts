@@ -5,6 +5,7 @@ export { checkModel } from "./model/check.ts";
 export type { ClassifierModel, Model, PenaltyPath, RegressionModel, Score, Step } from "./model/model.ts";
 export type { PredictOptions } from "./model/model-rows.ts";
 export { predict, predictProbabilities } from "./model/predict.ts";
+export { type Interval, type IntervalOptions, predictInterval } from "./statistics/predict-interval.ts";
 export { type ScoreOptions, score } from "./statistics/score.ts";
 export { type Summary, type SummaryOptions, summary, type TermSummary } from "./statistics/summary.ts";
 export type { Label } from "./table/design.ts";

@@ -1,4 +1,4 @@
-import { FallLineError } from "../base/error.ts";
+import { badOption, show } from "../table/messages.ts";
 import { specialFunctions } from "./special-functions.ts";
 
 /** The chance that F, with these degrees of freedom, is above `value`. */
@@ -27,9 +27,5 @@ export function criticalValue(level: number, degrees: number): number {
 /** The confidence level that was asked for, or 0.95. */
 export function checkLevel(level: unknown = 0.95): number {
   if (typeof level === "number" && level > 0 && level < 1) return level;
-  const found = typeof level === "string" ? JSON.stringify(level) : String(level);
-  throw new FallLineError(
-    "bad-option",
-    `Option "level": expected a share between 0 and 1, such as 0.95, found ${found}.`,
-  );
+  throw badOption(`\`level\` must be a share between 0 and 1, such as 0.95, found ${show(level)}.`);
 }

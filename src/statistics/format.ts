@@ -1,5 +1,5 @@
 import type { MethodName } from "../base/options.ts";
-import type { Model } from "../model/model.ts";
+import type { Model, Score } from "../model/model.ts";
 import { type LinearScore, linearScores } from "./linear-scores.ts";
 import type { Summary } from "./summary.ts";
 
@@ -56,6 +56,25 @@ export function formatEquations(model: Model, maxTerms = 8): string[] {
   return linearScores(model).map((score) => `${leftSide(model, score)} = ${rightSide(model, score, maxTerms)}`);
 }
 
+function formatPresent(numbers: [string, number | undefined][]): [string, string][] {
+  return numbers.flatMap(([name, value]): [string, string][] =>
+    value === undefined ? [] : [[name, formatNumber(value)]],
+  );
+}
+
+/** The measures that a score has, each as a name and a value. */
+export function formatScore(score: Score): [name: string, value: string][] {
+  return formatPresent([
+    ["Accuracy", score.accuracy],
+    ["AUC", score.auc],
+    ["Log loss", score.logLoss],
+    ["RMSE", score.rmse],
+    ["MAE", score.mae],
+    ["R²", score.rSquared],
+    ["Mean deviance", score.meanDeviance],
+  ]);
+}
+
 /** The measures of fit that a summary has, each as a name and a value. */
 export function formatMeasures(summary: Summary): [name: string, value: string][] {
   const { fStatistic, fDegrees, fPValue, residualDegrees } = summary;
@@ -67,9 +86,7 @@ export function formatMeasures(summary: Summary): [name: string, value: string][
     ["Deviance", summary.rSquared === undefined ? summary.deviance : undefined],
     ["AIC", summary.aic],
   ];
-  const measures = numbers.flatMap(([name, value]): [string, string][] =>
-    value === undefined ? [] : [[name, formatNumber(value)]],
-  );
+  const measures = formatPresent(numbers);
   if (fStatistic !== undefined && fPValue !== undefined) {
     measures.push([`F(${fDegrees}, ${residualDegrees})`, `${formatNumber(fStatistic)} (p ${formatPValue(fPValue)})`]);
   }
@@ -87,9 +104,17 @@ export const descentMethods: readonly MethodName[] = [
   "rk4",
 ];
 
+/** The stable limit of the rate and the condition number, each as a phrase, where the model has them. */
+export function formatConditioning({ stableRateLimit, conditionNumber }: Model): string[] {
+  return [
+    ...(stableRateLimit ? [`stable rate limit ${formatNumber(stableRateLimit, 4)}`] : []),
+    ...(conditionNumber ? [`condition number ${formatNumber(conditionNumber, 3)}`] : []),
+  ];
+}
+
 /** One line on how a run ended. For a descent it gives the stable limit of the rate and the condition number. */
 export function formatEnding(model: Model): string {
-  const { method, status, epochs, rate, stableRateLimit, conditionNumber } = model;
+  const { method, status, epochs, rate } = model;
   const rows = formatCount(model.rows, "row");
   const ending = `${status === "converged" ? "Converged" : "Stopped"} after ${formatCount(epochs, "epoch")}`;
   const opening =
@@ -97,9 +122,6 @@ export function formatEnding(model: Model): string {
       ? `Solved exactly on ${rows}`
       : `${ending} of ${method}${rate === undefined ? "" : ` at rate ${rate}`} on ${rows}`;
   const facts = [`objective ${formatNumber(model.objective, 7)}`];
-  if (descentMethods.includes(method)) {
-    if (stableRateLimit !== undefined) facts.push(`stable rate limit ${formatNumber(stableRateLimit, 4)}`);
-    if (conditionNumber !== undefined) facts.push(`condition number ${formatNumber(conditionNumber, 3)}`);
-  }
+  if (descentMethods.includes(method)) facts.push(...formatConditioning(model));
   return `${opening}: ${facts.join(", ")}.`;
 }

@@ -1,9 +1,15 @@
+import { checkParameters } from "../model/check-parameters.ts";
 import type { FitStatistics, Model } from "../model/model.ts";
 import type { Label } from "../table/design.ts";
 import { checkLevel, criticalValue, fTail, twoSidedTail } from "./distributions.ts";
 import { linearScores } from "./linear-scores.ts";
 
-/** One row of the table of coefficients. What would be invalid is absent, and never NaN. */
+/**
+ * One row of the table of coefficients. What would be invalid is absent, and never NaN.
+ *
+ * @example
+ * const slope: TermSummary = summary(fit([1, 2, 3], [3, 5, 8])).terms[1];
+ */
 export interface TermSummary {
   /** The feature's name, or `"(intercept)"`. */
   name: string;
@@ -22,7 +28,12 @@ export interface TermSummary {
   inflation?: number;
 }
 
-/** What can be inferred from a model. Each measure is present where it applies. */
+/**
+ * What can be inferred from a model. Each measure is present where it applies.
+ *
+ * @example
+ * const { r, rSquared }: Summary = summary(fit([1, 2, 3], [3, 5, 8]));
+ */
 export interface Summary {
   /** The intercept, if the model has one, then the features. Above two classes, one such run for each class. */
   terms: TermSummary[];
@@ -46,7 +57,12 @@ export interface Summary {
   notes: string[];
 }
 
-/** Options of `summary`. */
+/**
+ * Options of `summary`.
+ *
+ * @example
+ * const options: SummaryOptions = { level: 0.99 };
+ */
 export interface SummaryOptions {
   /** The confidence level of the intervals. Default: 0.95. */
   level?: number;
@@ -62,18 +78,25 @@ export function testDegrees(statistics: FitStatistics): number {
   return statistics.uncertainty?.distribution === "normal" ? Number.POSITIVE_INFINITY : statistics.residualDegrees;
 }
 
-/** Whether the residuals are only rounding, so that a test would compare one rounding error with another. */
+/** Residuals below this share of the target's spread may be all that a converged method has left undone. */
+function unresolvedShare({ method }: Model): number {
+  if (method === "exact") return roundingShare;
+  return method === "stochastic" || method === "minibatch" || method === "adam" ? 1e-4 : 1e-6;
+}
+
+/** Whether the residuals hold no noise from the data, so that a test would compare one error of ours with another. */
 function isPerfect(model: Model): boolean {
-  const { statistics } = model;
-  if (!statistics?.uncertainty || statistics.uncertainty.distribution === "normal") return false;
-  const { residualSd, fStatistic = 0, rank, uncertainty } = statistics;
-  if (residualSd === 0) return true;
-  // The fitted values can dwarf the residuals by their spread, which F measures, or by their mean.
+  const { statistics, rows } = model;
+  if (statistics?.uncertainty?.distribution !== "t") return false;
+  const { residualSd, fStatistic = 0, deviance = 0, rank, residualDegrees, uncertainty } = statistics;
+  // The gamma deviance adds up squared relative errors, so it has no units.
+  if (model.loss === "gamma") return deviance < roundingShare * rows;
+  if (residualSd === 0 || fStatistic * rank * unresolvedShare(model) ** 2 > residualDegrees) return true;
+  // Far from 0, it is the mean that sets the size of rounding.
   const [{ intercept, coefficients }] = linearScores(model);
   const mean = coefficients.reduce((sum, value, place) => sum + value * uncertainty.centre[place], intercept);
   const meanError = uncertainty.factor.reduce((length, row) => Math.hypot(length, row[0] ?? 0), 0);
-  const signal = Math.max(Math.sqrt(fStatistic * rank), meanError > 0 ? Math.abs(mean) / meanError : 0);
-  return signal * roundingShare > Math.sqrt(model.rows);
+  return meanError > 0 && Math.abs(mean) * roundingShare > meanError * Math.sqrt(rows);
 }
 
 function summariseTerms(model: Model, level: number, perfect: boolean): TermSummary[] {
@@ -142,9 +165,9 @@ function summariseFit(model: Model, statistics: FitStatistics, perfect: boolean)
  */
 export function summary(model: Model, options: SummaryOptions = {}): Summary {
   const level = checkLevel(options.level);
-  const perfect = isPerfect(model);
+  const perfect = isPerfect(checkParameters(model));
   const notes = [...model.notes];
-  if (perfect) notes.push("The fit is perfect up to rounding, so there is no noise to test the coefficients against.");
+  if (perfect) notes.push("The fit is perfect, as far as can be told, so there is no noise to test it against.");
   return {
     terms: summariseTerms(model, level, perfect),
     level,

@@ -34,5 +34,5 @@ test.each([
 });
 
 test.each([95, 0, 1, Number.NaN, "0.9", null])("the level %s is refused", (level) => {
-  expect(() => checkLevel(level)).toThrow(/"level".*0\.95/);
+  expect(() => checkLevel(level)).toThrow(/`level`.*0\.95/);
 });

@@ -5,13 +5,19 @@ export default defineConfig({
   entry: {
     index: "src/index.ts",
     plot: "src/plot/index.ts",
+    cli: "src/cli/main.ts",
     files: "src/files/index.ts",
     "files-browser": "src/files/browser.ts",
     "files-worker": "src/files/node/worker.ts",
   },
-  deps: { neverBundle: [/^node:/] },
+  // Of development dependencies, only these may be copied in. Node is slow to load a whole package for a few functions.
+  deps: { neverBundle: [/^node:/], onlyBundle: ["valibot"] },
   platform: "neutral",
   target: "node20",
   dts: true,
+  outputOptions: {
+    // Each file costs Node about half a millisecond, so all that the main entry needs goes in one.
+    codeSplitting: { groups: [{ name: "core", test: /src[\\/]index\.ts$/ }] },
+  },
   plugins: [deferSpecialFunctions()],
 });

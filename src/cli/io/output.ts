@@ -1,8 +1,9 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { access, constants, realpath, rename, stat, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { FallLineError } from "../../base/error.ts";
+import { inFlagTerms } from "../flags.ts";
 import { printable } from "../text/printable.ts";
 
 /** What the system said went wrong, such as "no space left on device". */
@@ -18,18 +19,17 @@ export function writeFailure(destination: string, cause: unknown): FallLineError
 
 /** Writes to standard output, and resolves once the reader has taken it, so that a slow reader holds the writer back. */
 export function print(text: string): Promise<void> {
-  return new Promise((resolve, reject) => {
-    process.stdout.write(text, (error) => (error ? reject(writeFailure("to standard output", error)) : resolve()));
+  return new Promise((taken, failed) => {
+    process.stdout.write(text, (error) => (error ? failed(writeFailure("to standard output", error)) : taken()));
   });
 }
 
 /** Writes notes for the user to standard error. */
 export function printNotes(notes: readonly string[]): void {
-  for (const note of notes) process.stderr.write(`Note: ${printable(note)}\n`);
+  for (const note of notes) process.stderr.write(`Note: ${printable(inFlagTerms(note))}\n`);
 }
 
-/** Refuses a destination that cannot be written or is the data itself, before a long fit is spent on it. */
-export async function checkDestination(path: string, source: string): Promise<void> {
+async function checkDestination(path: string, source: string): Promise<void> {
   const [existing, data] = await Promise.all([path, source].map((name) => stat(name).catch(() => undefined)));
   if (existing?.isFile() && existing.ino === data?.ino && existing.dev === data.dev) {
     throw new FallLineError("bad-option", `Writing "${path}" would replace the data: choose another name.`);
@@ -38,6 +38,15 @@ export async function checkDestination(path: string, source: string): Promise<vo
   await access(existing ? path : dirname(path), constants.W_OK).catch((error) => {
     throw writeFailure(`"${path}"`, error);
   });
+}
+
+/** Refuses destinations that cannot be written, or would replace the data or each other, before a long fit is made. */
+export async function checkDestinations(paths: (string | undefined)[], source: string): Promise<void> {
+  const named = paths.filter((path) => path !== undefined);
+  if (new Set(named.map((path) => resolve(path))).size < named.length) {
+    throw new FallLineError("bad-option", `Two results would be written to "${named[0]}": give each its own name.`);
+  }
+  for (const path of named) await checkDestination(path, source);
 }
 
 const endingSignals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;

@@ -1,5 +1,12 @@
+import type { FileProgress } from "../../files/options.ts";
+
 /** Says what is being done and, where it is known, what share of that is done. */
 export type ShowProgress = (label: string, share?: number) => void;
+
+/** Shows how much of a file has been read: as a share or, for a pipe, in megabytes. */
+export function readingProgress(label: string, show: ShowProgress): (progress: FileProgress) => void {
+  return ({ share, bytes = 0 }) => show(share === undefined ? `${label}: ${Math.round(bytes / 1e6)} MB` : label, share);
+}
 
 /** Work that ends sooner than this shows no bar. */
 const quietMilliseconds = 250;

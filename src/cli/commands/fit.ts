@@ -1,0 +1,48 @@
+import { checkFileOptions } from "../../files/options.ts";
+import { checkOptions } from "../../fitting/options.ts";
+import { checkLevel } from "../../statistics/distributions.ts";
+import { summary } from "../../statistics/summary.ts";
+import { checkDestinations, print, printNotes, saveFile } from "../io/output.ts";
+import { canTrace, type PictureFlags, savePictures } from "../io/pictures.ts";
+import { withProgress } from "../io/progress.ts";
+import { readOptions, type SourceFlags, withSource } from "../sources/source.ts";
+import { objectiveChart } from "../text/chart.ts";
+import { paragraphs } from "../text/grid.ts";
+import { modelBlocks, traceLines } from "../text/model.ts";
+import { printableJson } from "../text/printable.ts";
+
+export interface FitFlags extends SourceFlags, PictureFlags {
+  json?: boolean;
+  save?: string;
+  level?: number;
+  allTerms?: boolean;
+}
+
+/** Fits a model, writes the files that were asked for, and prints it. */
+export async function fitCommand(location: string, flags: FitFlags): Promise<void> {
+  const { json, save, report, plots, level, allTerms = false, ...sourceFlags } = flags;
+  const options = await readOptions(sourceFlags);
+  const { method = "auto", rate, trace: keepsTrace } = checkOptions(checkFileOptions(options));
+  checkLevel(level);
+  await checkDestinations([save, report], location);
+  const isDescent = method === "auto" ? rate !== undefined : method !== "exact";
+  const isCharted = isDescent && process.stdout.isTTY && !json;
+  const isDrawn = isCharted || report !== undefined || plots !== undefined;
+
+  const { model, trace = [] } = await withProgress((show) =>
+    withSource(location, options, show, async (source) => {
+      const traced = await source.fit({ ...source.options, trace: keepsTrace || (isDrawn && canTrace(source)) }, show);
+      const model = keepsTrace ? traced : { ...traced, trace: undefined };
+      if (save !== undefined) await saveFile(save, printableJson(model));
+      if (report ?? plots) show("Drawing");
+      await savePictures(flags, traced, source, location);
+      return { model, trace: traced.trace };
+    }),
+  );
+
+  const summarised = summary(model, { level });
+  printNotes(summarised.notes);
+  if (json) return print(printableJson({ ...model, summary: summarised }));
+  const chart = isCharted && trace.length > 1 ? [objectiveChart(trace)] : [];
+  return print(paragraphs(keepsTrace ? traceLines(model) : [], ...modelBlocks(model, summarised, allTerms), chart));
+}

@@ -1,6 +1,9 @@
 export { type ErrorCode, FallLineError } from "./base/error.ts";
 export type { FitOptions, LossName, MethodName } from "./base/options.ts";
 export { descend, fit, objectiveSurface, type PathOptions, penaltyPath } from "./fitting/fit.ts";
+export { checkGradient } from "./minimize/check-gradient.ts";
+export { type MinimizeStep, type Minimum, minimize, minimizeSteps } from "./minimize/minimize.ts";
+export type { Minimizable, MinimizeMethod, MinimizeOptions } from "./minimize/options.ts";
 export { checkModel } from "./model/check.ts";
 export type { ClassifierModel, Model, PenaltyPath, RegressionModel, Score, Step } from "./model/model.ts";
 export type { PredictOptions } from "./model/model-rows.ts";

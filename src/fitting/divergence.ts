@@ -11,6 +11,8 @@ export interface Stability {
   scale: number;
   /** Whether the curvature is the same everywhere, so that a rate under the limit cannot diverge. */
   isQuadratic: boolean;
+  /** What messages call the thing that is descended. Default: "data". */
+  subject?: string;
   /** Batch descent's stable limit near a point, if it can be found. */
   limitAt?(evaluation: Evaluation): Task<number | undefined>;
 }
@@ -27,7 +29,7 @@ export function divergenceGuard(
   start: Evaluation,
   stability: Stability,
 ): (current: Evaluation, epoch: number, isLast: boolean) => Task<void> {
-  const { rate, reach, scale, isQuadratic } = stability;
+  const { rate, reach, scale, isQuadratic, subject = "data" } = stability;
   let lowest = start.value;
   let previous = start;
   let steepest = 0;
@@ -38,9 +40,9 @@ export function divergenceGuard(
   }
 
   function diverged(epoch: number, limit: number | undefined): FallLineError {
-    let cause = `rate ${rate} is too large for this data`;
+    let cause = `rate ${rate} is too large for this ${subject}`;
     if (limit !== undefined && rate > limit)
-      cause = `rate ${rate} is above the stable limit of ${showLimit(limit, rate)} for this data`;
+      cause = `rate ${rate} is above the stable limit of ${showLimit(limit, rate)} for this ${subject}`;
     else if (limit !== undefined) {
       const lower = reach === undefined ? "a few rows at a time need less" : "it is lower on the way";
       cause += `, since the stable limit of ${showLimit(limit, rate)} is for all rows at the start, and ${lower}`;

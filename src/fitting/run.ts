@@ -12,7 +12,7 @@ import { textbookDescent } from "../solvers/first-order.ts";
 import { type Goal, Judge } from "../solvers/judge.ts";
 import { type Course, type Ending, runCourse, type Verdict } from "../solvers/loop.ts";
 import { factorOf, sampledStart, type Thrift } from "../solvers/newton.ts";
-import { type RuleName, rules } from "../solvers/rules.ts";
+import { defaultInertia, type RuleName, rules } from "../solvers/rules.ts";
 import { textbookStochastic } from "../solvers/stochastic.ts";
 import { counted } from "../table/messages.ts";
 import { divergenceGuard } from "./divergence.ts";
@@ -39,7 +39,6 @@ export interface Outcome extends Ending<Step> {
   notes: string[];
 }
 
-const defaultInertia = 0.9;
 /** A run with no budget of its own gives up after about this many multiplications, or some seconds. */
 const patientWork = 4e10;
 /** An evaluation this cheap is not worth saving. */

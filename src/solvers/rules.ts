@@ -3,6 +3,8 @@ import { addTo, plus } from "../base/vector.ts";
 import { ready, type Task } from "../compute/task.ts";
 import { type Evaluation, type Objective, shrink } from "../objective/objective.ts";
 
+export const defaultInertia = 0.9;
+
 /** Where a descent stands. `coasting` is where the last step would carry it with no gradient. */
 interface Position {
   current: Evaluation;

@@ -16,14 +16,14 @@ export interface Example {
 export const examples: Example[] = [
   {
     id: "chocolate",
-    title: "Chocolate and Nobels",
+    title: "Chocolate",
     about: "Chocolate eaten and Nobel laureates in 23 countries, after Messerli (2012). A correlation, and no cause.",
     file: { name: "examples/chocolate.csv", text: chocolate },
     settings: { scaling: "off", rate: "0.001", reduction: "sum", start: "4, 1" },
   },
   {
     id: "simple",
-    title: "A race on one column",
+    title: "One column: a race",
     about: "100 simulated points around a line, and three methods at the same rate.",
     file: { name: "examples/simple.csv", text: simple },
     settings: { methods: ["batch", "momentum", "nesterov"], scaling: "off", rate: "0.01", epochs: "400" },

@@ -47,11 +47,20 @@ function withdraw(message: string): void {
   loadRuns([]);
 }
 
+/** A failure is always explained. Other explanations stay as the reader left them, and so start out of the plots' way. */
+function showReading(markup: string): void {
+  const reading = byId("reading");
+  const optional = "details:not(:has(.failed))";
+  const open = reading.querySelector(`${optional}[open]`) !== null;
+  reading.innerHTML = markup;
+  for (const details of reading.querySelectorAll(optional)) details.toggleAttribute("open", open);
+}
+
 function present(outcome: Outcome): void {
   scene = "scene" in outcome.view ? outcome.view.scene : undefined;
   showProblem("");
   byId("outcome").hidden = false;
-  byId("reading").innerHTML = outcome.readingHtml;
+  showReading(outcome.readingHtml);
   byId("fit").innerHTML = outcome.fitHtml;
   byId("code").textContent = outcome.code;
   byId("command").textContent = outcome.command;

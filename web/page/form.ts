@@ -93,7 +93,7 @@ export function showLimits({ limit, usualRate, names }: Outcome): void {
   const centre = Math.log10(limit ?? 10 * usualRate);
   Object.assign(slider, { min: centre - below, max: centre + above });
   slider.parentElement?.style.setProperty("--limit", `${below / (below + above)}`);
-  byId("limit").textContent = limit ? `stable limit ${formatNumber(limit, 4)}` : "";
+  byId("limit").textContent = limit ? `stable limit for batch: ${formatNumber(limit, 4)}` : "";
   field("rate").placeholder = `${usualRate}`;
   byId("start-hint").textContent = `In order: ${listSome(
     names.map((name) => name ?? "0"),

@@ -27,7 +27,7 @@ function refresh(holder: Element, slot: Slot): void {
   const width = holder.clientWidth;
   if (width === 0) return;
   if (width !== slot.width) {
-    Object.assign(slot, { width, epoch: undefined, player: animate(slot.figure, { width }) });
+    Object.assign(slot, { width, epoch: undefined, player: animate(slot.figure, { width: Math.max(width, 280) }) });
     holder.replaceChildren(slot.player?.element ?? "");
   } else if (!slot.visible) return;
   // The plots of where a fit ended do not follow the descent.

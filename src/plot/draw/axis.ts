@@ -65,7 +65,7 @@ function logTicks([low, high]: [number, number], count: number): Tick[] {
   return range(first, Math.log10(high) + 1, stride)
     .flatMap((power) => leads.map((lead) => Number(`${lead}e${power}`)))
     .filter((value) => value >= low && value <= high)
-    .map((value) => ({ value, text: tickText(value, 1, high >= 1e7 || low < 1e-4) }));
+    .map((value) => ({ value, text: tickText(value, 1, value >= 1e6 || value < 1e-3) }));
 }
 
 function dateTicks(domain: [number, number], count: number): Tick[] {

@@ -36,6 +36,8 @@ export interface Frame {
   height: number;
   x(value: number): number;
   y(value: number): number;
+  /** The sentences under the plot. A still layer may add what it learns only once it knows the size. */
+  notes: Set<string>;
 }
 
 /** What is drawn at one depth. A moving layer shows a descent as it stood at an epoch. */
@@ -57,8 +59,6 @@ export interface Figure {
   notes: string[];
   /** From the back to the front. */
   layers: Layer[];
-  /** The frame's height over the figure's width. */
-  aspect?: number;
   /** The frame's height in pixels, for a figure that has a row for each of some things. */
   height?: number;
   grid?: false;
@@ -68,7 +68,7 @@ export interface Figure {
 export interface DrawOptions {
   /** In pixels. Default: 640. */
   width?: number;
-  /** Of the area inside the axes, in pixels. Default: whatever suits the figure and the width. */
+  /** Of the area inside the axes, in pixels. Default: a little over half the width. */
   height?: number;
   /** Default: `"auto"`, which follows the reader's own setting. */
   theme?: "auto" | "light" | "dark";

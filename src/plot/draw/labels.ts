@@ -1,4 +1,5 @@
 import { link, type Markish, text as textMark } from "@observablehq/plot";
+import { formatCount } from "../../statistics/format.ts";
 import type { Frame } from "./figure.ts";
 import { shorten, textWidth } from "./text.ts";
 import { ink, mutedInk, paper } from "./theme.ts";
@@ -43,11 +44,20 @@ function distanceTo(box: Box, [x, y]: Point): number {
   return Math.hypot(Math.max(box.left - x, 0, x - box.right), Math.max(box.top - y, 0, y - box.bottom));
 }
 
-function leaderCrosses({ point: [x, y], near }: Placed, box: Box): boolean {
-  if (!near) return false;
-  return [0.2, 0.4, 0.6, 0.8].some(
-    (share) => distanceTo(box, [x + (near[0] - x) * share, y + (near[1] - y) * share]) < 1,
-  );
+/** Points along a label's leader, clear of its ends. */
+function leaderPoints({ point: [x, y], near }: Pick<Placed, "point" | "near">): Point[] {
+  return near ? [0.2, 0.35, 0.5, 0.65, 0.8, 0.95].map((share) => [x + (near[0] - x) * share, y + (near[1] - y) * share]) : [];
+}
+
+function leaderCrosses(label: Placed, box: Box): boolean {
+  return leaderPoints(label).some((point) => distanceTo(box, point) < 1);
+}
+
+function leadersCross(a: Placed, b: Placed): boolean {
+  const side = (from: Point, to: Point, [x, y]: Point): number => (to[0] - from[0]) * (y - from[1]) - (to[1] - from[1]) * (x - from[0]);
+  const straddles = (one: Placed, other: Placed): boolean =>
+    !!one.near && !!other.near && side(one.point, one.near, other.point) * side(one.point, one.near, other.near) < 0;
+  return straddles(a, b) && straddles(b, a);
 }
 
 /** Every place for a label inside the frame and off the points, cheapest first. */
@@ -75,15 +85,16 @@ function candidates(
       // With no leader, a label that is as close to another point could be read as that one's.
       const unclear = ring === 0 && others.some((other) => distanceTo(box, other) < distance + 2);
       const onLine = nearLines.some((point) => distanceTo(box, point) < 1);
-      const cost = distance + rank * 0.3 + (unclear ? 14 : 0) + (onLine ? 22 : 0);
-      found.push([{ ...wanted, box, near: ring > 0 ? near : undefined }, cost]);
+      const place = { ...wanted, box, near: ring > 0 ? near : undefined };
+      const viaPoint = leaderPoints(place).some(([u, v]) => others.some(([s, t]) => Math.abs(u - s) + Math.abs(v - t) < pointRadius));
+      found.push([place, distance + rank * 0.3 + (unclear ? 14 : 0) + (onLine ? 22 : 0) + (viaPoint ? 25 : 0)]);
     }
   }
   return found.sort((a, b) => a[1] - b[1]);
 }
 
 function clash(a: Placed, b: Placed): boolean {
-  return overlap(a.box, b.box) || leaderCrosses(a, b.box) || leaderCrosses(b, a.box);
+  return overlap(a.box, b.box) || leaderCrosses(a, b.box) || leaderCrosses(b, a.box) || leadersCross(a, b);
 }
 
 /**
@@ -122,6 +133,7 @@ export function labelMarks(
 ): Markish[] {
   const short = wanted.map(({ text, point }) => ({ text: shorten(text, frame.width * 0.4, labelSize), point }));
   const placed = placeLabels(short, points, lines, frame);
+  if (placed.length < wanted.length) frame.notes.add(`There was no room for ${formatCount(wanted.length - placed.length, "label")}.`);
   const led = placed.flatMap(({ point, near }) => (near ? [[...point, ...near]] : []));
   const pixels = (value: number[]): { value: number[]; scale: null } => ({ value, scale: null });
   const [x1, y1, x2, y2] = [0, 1, 2, 3].map((part) => pixels(led.map((ends) => ends[part])));

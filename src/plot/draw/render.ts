@@ -10,6 +10,7 @@ import {
   symbolTriangle,
   symbolWye,
 } from "d3";
+import { badOption, show } from "../../table/messages.ts";
 import { chooseTicks, pixelScale, scaleType } from "./axis.ts";
 import type { DrawOptions, Figure, Frame, Key } from "./figure.ts";
 import { fontFamily, fontSize, printable, shorten, textWidth, wrap } from "./text.ts";
@@ -82,7 +83,7 @@ function drawAxes(svg: Element, figure: Figure, top: number, width: number, heig
   }));
   const left = edge + Math.ceil(max(yTicks, ({ text }) => textWidth(text)) ?? 0) + 7;
   const across = width - left - edge - 4;
-  const frame = { width: across, height, x: pixelScale(figure.x, [0, across]), y: pixelScale(figure.y, [height, 0]) };
+  const frame = { width: across, height, x: pixelScale(figure.x, [0, across]), y: pixelScale(figure.y, [height, 0]), notes: new Set(figure.notes) };
   const grid = add(svg, "g", { stroke: gridInk });
   const texts = add(svg, "g", { fill: mutedInk, "text-anchor": "middle" });
   for (const { value, text } of yTicks) {
@@ -118,10 +119,22 @@ function drawMarks(marks: Markish[], figure: Figure, frame: Frame, document: Doc
   return [...drawn.children].filter((child) => child.localName === "g");
 }
 
+function checkDrawOptions({ width, height, theme }: DrawOptions): void {
+  for (const [name, size, least] of [["width", width, 200], ["height", height, 40]] as const) {
+    if (size === undefined || (typeof size === "number" && size >= least && size <= 10_000)) continue;
+    throw badOption(`\`${name}\` must be from ${least} to 10000 pixels, found ${show(size)}.`);
+  }
+  if (theme !== undefined && !["auto", "light", "dark"].includes(theme)) {
+    throw badOption(`\`theme\` must be "auto", "light" or "dark", found ${show(theme)}.`);
+  }
+}
+
 /** Draws a figure with the elements of some document. Its moving layers are empty until `show` is called. */
 export function render(figure: Figure, document: Document, options: DrawOptions = {}): Player {
+  if (!figure?.layers) throw badOption(`Expected a figure, found ${show(figure)}. Not every plot applies to every model.`);
+  checkDrawOptions(options);
   const { width = 640, theme = "auto" } = options;
-  const height = Math.round(figure.height ?? options.height ?? Math.max(width, 420) * (figure.aspect ?? 0.45));
+  const height = Math.round(figure.height ?? options.height ?? Math.max(width, 480) * 0.58);
   const svg = document.createElementNS(svgNamespace, "svg");
   if (theme !== "light") add(svg, "style", {}, themeStyle(theme));
   add(svg, "rect", { width: "100%", height: "100%", rx: 8, fill: paper });
@@ -141,8 +154,8 @@ export function render(figure: Figure, document: Document, options: DrawOptions 
     if ("still" in layer) group.append(...drawMarks(layer.still(frame), figure, frame, document));
   }
 
-  y = top + height + 2 * lineHeight + (figure.notes.length > 0 ? 5 : 1);
-  for (const line of wrap(figure.notes.join(" "), width - 2 * edge, 11).filter(Boolean)) {
+  y = top + height + 2 * lineHeight + (frame.notes.size > 0 ? 5 : 1);
+  for (const line of wrap([...frame.notes].join(" "), width - 2 * edge, 11).filter(Boolean)) {
     y += 14;
     add(svg, "text", { x: edge, y, fill: mutedInk, "font-size": 11 }, line);
   }

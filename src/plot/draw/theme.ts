@@ -6,8 +6,8 @@ export const gridInk = "#e7eaee";
 export const paper = "#ffffff";
 
 /** After Okabe and Ito's colours, which stay apart under the common kinds of colour blindness. */
-const lightColours = ["#0072b2", "#d55e00", "#009e73", "#c2669b", "#c98a00", "#3f9fd6"];
-const darkColours = ["#56b4e9", "#f5874a", "#2fc79b", "#e39cc4", "#f0d442", "#b4dcf7"];
+const lightColours = ["#0072b2", "#d55e00", "#009e73", "#c2669b", "#c98a00", "#56b4e9"];
+const darkColours = ["#56b4e9", "#f5874a", "#2fc79b", "#e39cc4", "#f0d442", "#c4e4f9"];
 
 const dashes = [undefined, "6 3", "2 3"];
 const shapes: Shape[] = ["circle", "triangle", "square", "diamond", "cross", "star", "wye"];

@@ -38,7 +38,6 @@ export function boundaryPlot(scatter: Scatter, classes: Classes, run: Progress, 
     y,
     legend: keys.slice(0, mostKeys),
     notes: keys.length > mostKeys ? [...notes, `The legend names ${mostKeys} of ${keys.length} classes.`] : notes,
-    aspect: 0.66,
     grid: false,
     layers: [
       { moving: (_, epoch) => leads(stepAt(run, epoch).parameters).map(region) },
@@ -91,7 +90,6 @@ export function rocPlot(curves: readonly Roc[], notes: string[]): Figure {
     y: { label: "true positive rate", domain: [-0.02, 1.02] },
     legend: [...keys, { text: "chance", ...referenceStroke }],
     notes,
-    aspect: 0.66,
     layers: [
       {
         still: (frame) => [

@@ -46,7 +46,7 @@ export function coefficientPlot(effects: readonly Effect[], count: number, level
     y: { label: "", domain: [0.4 - rows.length, 0.6], ticks: rows.map(({ place, text }) => ({ value: place, text })) },
     legend: [],
     notes: rows.length < count ? [`The largest ${rows.length} of ${formatCount(count, "coefficient")}.`] : [],
-    height: Math.max(18 * rows.length + 4, Math.min(48 * rows.length, 300)),
+    height: Math.max(18 * rows.length + 4, Math.min(60 * rows.length, 325)),
     layers: [
       {
         still: () => [

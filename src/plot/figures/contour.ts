@@ -1,5 +1,5 @@
-import { contour, dot } from "@observablehq/plot";
-import { least, quantileSorted, range } from "d3";
+import { type ContourOptions as ContourMarkOptions, contour, dot } from "@observablehq/plot";
+import { contours, least, quantileSorted, range } from "d3";
 import { paddedDomain } from "../draw/axis.ts";
 import type { Axis, Figure } from "../draw/figure.ts";
 import type { Point } from "../draw/labels.ts";
@@ -30,7 +30,7 @@ export interface ContourOptions {
 }
 
 /** Values at the middles of a square grid's cells, row after row from the least `y`. */
-export interface Grid {
+interface Grid {
   x: Axis;
   y: Axis;
   size: number;
@@ -46,19 +46,24 @@ type Height = (point: number[]) => number;
 
 const levelCount = 13;
 
+/** A grid reaches a cell past each side of the frame, so that the contours' closing edges are out of sight. */
+function gridRange({ domain }: Axis, size: number): [number, number] {
+  return paddedDomain(domain, 1 / (size - 2));
+}
+
 /** The middle of each cell of a grid, in the order of its values. */
 export function gridPoints(x: Axis, y: Axis, size: number): Point[] {
-  const along = ({ domain: [low, high] }: Axis, cell: number): number => low + ((high - low) * (cell + 0.5)) / size;
-  return range(size * size).map((cell) => [along(x, cell % size), along(y, Math.floor(cell / size))]);
+  const [xs, ys] = [x, y].map((axis) => {
+    const [low, high] = gridRange(axis, size);
+    return range(size).map((cell) => low + ((high - low) * (cell + 0.5)) / size);
+  });
+  return ys.flatMap((up) => xs.map((across): Point => [across, up]));
 }
 
 /** The options that lay a grid's values over its axes. */
-export function gridExtent({
-  x,
-  y,
-  size,
-}: Omit<Grid, "values">): Record<"width" | "height" | "x1" | "x2" | "y1" | "y2", number> {
-  return { width: size, height: size, x1: x.domain[0], x2: x.domain[1], y1: y.domain[0], y2: y.domain[1] };
+export function gridExtent({ x, y, size }: Omit<Grid, "values">): ContourMarkOptions {
+  const [[x1, x2], [y1, y2]] = [gridRange(x, size), gridRange(y, size)];
+  return { width: size, height: size, x1, x2, y1, y2 };
 }
 
 /** The points that the frame must hold: all but those that a divergent path reaches once it is far up the sides. */
@@ -110,23 +115,37 @@ export function survey(f: Height, options: ContourOptions, size = 110): Terrain 
  * which spaces the rings evenly whatever the function's range. The square root makes a bowl a cone, which a
  * coarse grid follows more closely.
  */
-function depthsAndLevels(values: Float64Array): [Float64Array, number[]] {
+function depthsAndLevels({ values, size }: Grid): [number[], number[]] {
   const sorted = [...values.filter(Number.isFinite).sort()];
   const depth = (value: number): number =>
     -Math.sqrt((Number.isFinite(value) ? value : (sorted.at(-1) ?? 0)) - sorted[0]);
   const levels = range(levelCount).map((ring) =>
     depth(quantileSorted(sorted, ((ring + 1.2) / (levelCount + 0.6)) ** 2) ?? 0),
   );
-  return [values.map(depth), [...new Set(levels.filter(Number.isFinite))].reverse()];
+  const depths = Array.from(values, depth);
+  // In a valley that is narrower than a cell, the lowest contours break into beads that the function does not have.
+  const pieces = (level: number): number => contours().size([size, size]).contour(depths, level).coordinates.length;
+  const sound = [...new Set(levels.filter(Number.isFinite))].filter((level, ring) => ring > 2 || pieces(level) <= 4);
+  return [depths, sound.reverse()];
+}
+
+function isInside(point: readonly number[], { x, y }: Grid): boolean {
+  return [x, y].every(({ domain: [low, high] }, axis) => point[axis] >= low && point[axis] <= high);
+}
+
+/** A path up to where it leaves the frame for good. Its later swings across it would only blot out the contours. */
+function untilLost(points: Path["points"], grid: Grid): Point[] {
+  const last = points.findLastIndex((point) => isInside(point, grid));
+  return points.slice(0, last + 3).map(([across, up]) => [across, up]);
 }
 
 /** Draws a surveyed function. */
 export function terrainPlot(terrain: Terrain): Figure {
   const { x, y, paths = [], minimum, notes, title = "Contours of the objective" } = terrain;
-  const [depths, thresholds] = depthsAndLevels(terrain.values);
-  const look = { fill: mutedInk, fillOpacity: 0.032, stroke: mutedInk, strokeOpacity: 0.4, strokeWidth: 0.7 };
+  const [depths, thresholds] = depthsAndLevels(terrain);
+  const look = { fill: "#808080", fillOpacity: 0.024, stroke: mutedInk, strokeOpacity: 0.4, strokeWidth: 0.7 };
   const ways = paths.map(({ points, epochs }, at) => ({
-    points: points.map(([across, up]): Point => [across, up]),
+    points: untilLost(points, terrain),
     epochs: epochs ?? range(points.length),
     look: { ...seriesStroke(at), strokeWidth: points.length > 150 ? 1.2 : 1.75 },
   }));
@@ -135,7 +154,6 @@ export function terrainPlot(terrain: Terrain): Figure {
     x,
     y,
     notes,
-    aspect: 0.66,
     grid: false,
     legend: [...runKeys(paths), ...(minimum ? [{ text: "minimum", stroke: ink, shape: "star" as const }] : [])],
     layers: [
@@ -144,20 +162,12 @@ export function terrainPlot(terrain: Terrain): Figure {
       },
       {
         moving(frame, epoch) {
-          const sofar = ways.map(({ points, epochs }) => points.slice(0, reached(epochs, epoch)));
+          const sofar = ways.map(({ points, epochs, look }) => ({ points: points.slice(0, reached(epochs, epoch)), look }));
+          const dotted = (points: Point[]): Point[] => points.slice(0, points.length <= 40 ? 40 : 1).filter((point) => isInside(point, terrain));
           return [
-            ...sofar.map((points, at) => polyline(points, frame, ways[at].look)),
-            ...sofar.map((points, at) =>
-              points.length <= 40
-                ? dot(
-                    points.filter(([u, v]) => Math.hypot(frame.x(u), frame.y(v)) < 1e4),
-                    { fill: ways[at].look.stroke, r: 2 },
-                  )
-                : null,
-            ),
-            ...sofar.map((points, at) =>
-              points.length > 0 ? marker(points[points.length - 1], frame, ways[at].look.stroke) : null,
-            ),
+            ...sofar.map(({ points, look }) => polyline(points, frame, look)),
+            ...sofar.map(({ points, look }) => dot(dotted(points), { fill: look.stroke, r: 2.2 })),
+            ...sofar.flatMap(({ points, look }) => points.slice(-1).map((point) => marker(point, frame, look.stroke))),
           ];
         },
       },

@@ -23,7 +23,7 @@ export interface Progress {
   steps: readonly Pick<Step, "epoch" | "parameters">[];
 }
 
-const labelAllUpTo = 40;
+const labelAllUpTo = 60;
 const outliersLabelled = 10;
 
 /** The step at which a run stood after an epoch. */
@@ -100,8 +100,10 @@ export function dataPlot(scatter: Scatter, { runs, exact, curve, misses }: Fits)
         const drawable = lines.filter(
           ({ epoch, points }) => epoch < now && points.every(([, y]) => Math.abs(frame.y(y)) < 1e6),
         );
+        // Later lines lie close together and add up, so they are fainter.
+        const opacity = (epoch: number): number => Math.max(0.06, 0.4 / Math.sqrt(runs.length * (1 + epoch / 6)));
         const vertices = drawable.flatMap(({ epoch, points }) => points.map(([x, y]) => [x, y, epoch]));
-        const strokeOpacity = Math.max(0.07, Math.min(0.3, 1 / Math.sqrt(lines.length * runs.length)));
+        const strokeOpacity = { value: vertices.map(([, , epoch]) => Number(opacity(epoch).toFixed(2))), scale: null };
         return line(vertices, { z: "2", stroke: seriesStroke(at).stroke, strokeWidth: 0.8, strokeOpacity });
       }),
   };
@@ -113,6 +115,7 @@ export function dataPlot(scatter: Scatter, { runs, exact, curve, misses }: Fits)
       exact && polyline(curve(exact), frame, { ...referenceStroke, strokeWidth: 1.4 }),
     ],
   };
+  const points: Layer = { still: () => [cloud(scatter.points, mutedInk)] };
   const labelled = labelLayer(scatter, misses, exact ? [...ends, curve(exact)] : ends);
   const legend: Key[] = runKeys(runs);
   const trailed = trails.some((lines) => lines.length > 1);
@@ -125,11 +128,9 @@ export function dataPlot(scatter: Scatter, { runs, exact, curve, misses }: Fits)
     y: scatter.y,
     legend,
     notes: [...labelled.notes, ...(cut ? [`The trail shows ${formatCount(limit, "step")} of a longer run.`] : [])],
-    aspect: 0.66,
     layers: [
       ...(trailed ? [trail] : []),
-      { still: () => [cloud(scatter.points, mutedInk)] },
-      current,
+      ...(scatter.points.length <= labelAllUpTo ? [current, points] : [points, current]),
       ...labelled.layers,
     ],
   };

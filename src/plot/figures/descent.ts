@@ -37,23 +37,32 @@ export function runKeys(runs: readonly { name: string }[]): Key[] {
   return runs.map(({ name }, at) => ({ text: name, ...seriesStroke(at) }));
 }
 
-/** Runs of very different lengths share a logarithmic axis, on which the short ones can still be seen. */
-function epochAxis(descents: readonly Descent[]): Axis {
-  const lengths = descents.map(({ steps }) => Math.max(steps.at(-1)?.epoch ?? 0, 1));
-  const longest = Math.max(1, ...lengths);
-  return longest > 100 && longest > 15 * Math.min(...lengths)
+/** The epoch by which a run had made nineteen twentieths of its fall. */
+function settlingEpoch({ steps }: Descent): number {
+  const [first, last] = [steps[0], steps.at(-1)].map((step) => step?.objective ?? 0);
+  return (first > last ? steps.find(({ objective }) => objective - last <= (first - last) / 20) : steps.at(-1))?.epoch ?? 0;
+}
+
+function lastEpoch({ steps }: Descent): number {
+  return steps.at(-1)?.epoch ?? 0;
+}
+
+/** Where all that there is to see of some run is `over` by a small share of the epochs, the axis is logarithmic. */
+function epochAxis(descents: readonly Descent[], over: (descent: Descent) => number): Axis {
+  const longest = Math.max(1, ...descents.map(lastEpoch));
+  return longest > 100 && descents.some((descent) => longest > 20 * over(descent))
     ? { label: "epoch (log scale)", domain: [-0.06, longest * 1.1], kind: "steps" }
     : { label: "epoch", domain: [-0.015 * longest, 1.015 * longest], kind: "whole" };
 }
 
-function byEpoch(title: string, descents: readonly Descent[], curves: Curve[], y: Axis): Figure {
-  const thinned = descents.some(({ steps }) => (steps.at(-1)?.epoch ?? 0) > steps.length);
+function byEpoch(title: string, descents: readonly Descent[], curves: Curve[], y: Axis, over = lastEpoch): Figure {
+  const thinned = descents.some((descent) => lastEpoch(descent) > descent.steps.length + 1);
   const epochs = curves.map(({ points }) => points.map(([epoch]) => epoch));
   return {
     title,
-    x: epochAxis(descents),
+    x: epochAxis(descents, over),
     y,
-    legend: descents.length > 1 ? runKeys(descents) : [],
+    legend: runKeys(descents),
     notes: thinned ? ["A long run is drawn from its first epochs and an even spread of the rest."] : [],
     layers: [
       {
@@ -104,9 +113,9 @@ export function objectivePlot(descents: readonly Descent[], minimum?: number): F
   const marked = minimum !== undefined && !(positive && values.every((value) => value > 1e6 * minimum));
   if (marked) values.push(minimum);
   const y = positive ? logAxis("objective (log scale)", values) : linearAxis("objective", values);
-  const figure = byEpoch("Objective by epoch", descents, curves, y);
+  const figure = byEpoch("Objective by epoch", descents, curves, y, settlingEpoch);
   if (marked) {
-    figure.legend = [...runKeys(descents), { text: "minimum", ...referenceStroke }];
+    figure.legend.push({ text: "minimum", ...referenceStroke });
     figure.layers.unshift({ still: () => [ruleY([minimum], referenceStroke)] });
   }
   return figure;
@@ -188,6 +197,7 @@ export function gradientPlot(descent: Descent, names: readonly (string | undefin
     [descent],
     curves,
     linearAxis("slope of the objective", [0, ...values]),
+    settlingEpoch,
   );
   figure.layers.unshift({ still: () => [ruleY([0], { stroke: mutedInk })] });
   if (shown.length < named.length)

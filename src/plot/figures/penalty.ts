@@ -56,7 +56,6 @@ export function penaltyPathPlot(path: PenaltyPath, { chosen, spreads, classes }:
     y: linearAxis(spreads ? "coefficient × its term's standard deviation" : "coefficient", [0, ...lines.flat()]),
     legend,
     notes: shown.length < count ? [`The largest ${shown.length} of ${formatCount(count, "coefficient")}.`] : [],
-    aspect: 0.56,
     layers: [
       {
         still: (frame) => [
@@ -81,7 +80,6 @@ export function validationPlot(validation: Validation, chosen: number): Figure {
     y: linearAxis("mean loss on held-out rows", [...y1, ...y2]),
     legend: [{ text: "mean, within one standard error", stroke }],
     notes: [],
-    aspect: 0.56,
     layers: [
       {
         still: (frame) => [

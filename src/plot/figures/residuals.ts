@@ -35,7 +35,6 @@ function againstLine(title: string, scatter: Scatter, text: string, height: (x: 
     y,
     notes,
     legend: [{ text, ...referenceStroke }],
-    aspect: 0.56,
     layers: [
       { still: () => [cloud(points, seriesStroke(0).stroke)] },
       { still: (frame) => [polyline(ideal, frame, { ...referenceStroke, strokeWidth: 1.2 })] },

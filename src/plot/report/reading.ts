@@ -1,6 +1,6 @@
 import { pairs, sum } from "d3";
 import type { Model, Step } from "../../model/model.ts";
-import { descentMethods, formatCount, formatEnding, formatNumber } from "../../statistics/format.ts";
+import { descentMethods, formatEnding, formatNumber } from "../../statistics/format.ts";
 import { type FailedRun, hasFailed, type Run } from "../scene/run.ts";
 
 /**
@@ -11,7 +11,7 @@ import { type FailedRun, hasFailed, type Run } from "../scene/run.ts";
  */
 export interface Reading {
   ending: "converged" | "stopped" | "failed";
-  /** Such as "Stopped short; oscillating near the stable limit". */
+  /** Such as "Stopped; oscillating near the stable limit". */
   headline: string;
   sentences: string[];
 }
@@ -23,7 +23,7 @@ type Finding = [phrase: string, explanation: string];
 type Curvature = Pick<Model, "stableRateLimit" | "conditionNumber" | "scaledConditionNumber">;
 
 /** Above this condition number, plain descent needs hundreds of epochs. */
-const narrow = 50;
+const narrow = 30;
 
 /** Whether most of the early steps turned back on the step before. A trace keeps those unthinned. */
 function zigzags(trace: readonly Step[]): boolean {
@@ -61,7 +61,7 @@ function slowness(model: Model, { conditionNumber, scaledConditionNumber }: Curv
   if (felt === undefined || felt < narrow) return undefined;
   const valley = `The objective curves ${formatNumber(felt, 3)} times more sharply across its valley than along it (the condition number), so steps that are safe across it make little headway along it.`;
   if (scaledConditionNumber !== undefined && felt > 10 * scaledConditionNumber) {
-    const cure = `Centring and scaling the columns brings that to ${formatNumber(scaledConditionNumber, 3)}, and leaving out the rate does so.`;
+    const cure = `With no rate given, the columns are centred and scaled, which brings it down to ${formatNumber(scaledConditionNumber, 3)}.`;
     const intercept = model.features.length === 1 ? " The intercept counts as a column of ones." : "";
     return ["slow because columns differ in scale", `${valley}${intercept} ${cure}`];
   }
@@ -119,16 +119,11 @@ function shortfall(model: Model, best: Model | undefined): string[] {
  */
 export function readRun(run: Run, best?: Model): Reading {
   if (hasFailed(run)) return readFailure(run, best ?? {});
-  const curvature = { ...run, ...best };
+  const curvature = { ...best, ...run };
   const findings = [oscillation(run, curvature), timidity(run, curvature), slowness(run, curvature), noise(run)].filter(
     (finding) => finding !== undefined,
   );
-  const opening =
-    run.method === "exact"
-      ? "Solved exactly"
-      : run.status === "converged"
-        ? "Converged"
-        : `Stopped after ${formatCount(run.epochs, "epoch")}`;
+  const opening = run.method === "exact" ? "Solved exactly" : run.status === "converged" ? "Converged" : "Stopped";
   return {
     ending: run.status,
     headline: [opening, ...findings.map(([phrase]) => phrase)].join("; "),

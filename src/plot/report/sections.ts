@@ -1,3 +1,4 @@
+import { groups } from "d3";
 import type { Model, Score } from "../../model/model.ts";
 import {
   formatCount,
@@ -30,7 +31,7 @@ export function table(caption: string, allColumns: Column[]): Markup {
     (name, row) => html`<tr><th scope="row">${name}</th>${rest.map(([, cells]) => html`<td>${cells[row]}</td>`)}</tr>`,
   );
   const headings = columns.map(([heading]) => html`<th scope="col">${heading}</th>`);
-  return html`<div class="card scroll" tabindex="0" role="region" aria-label="${caption}"><table><caption>${caption}</caption><thead><tr>${headings}</tr></thead><tbody>${rows}</tbody></table></div>`;
+  return html`<div class="card scroll" tabindex="0" role="region" aria-label="${caption}"><table style="max-width:${`${8 + 11 * columns.length}`}rem"><caption>${caption}</caption><thead><tr>${headings}</tr></thead><tbody>${rows}</tbody></table></div>`;
 }
 
 function optional(value: number | undefined, format: (value: number) => string = formatNumber): string | undefined {
@@ -44,12 +45,22 @@ export function equationSection(model: Model): Markup {
   return html`<div class="card">${lines}${rest > 0 && html`<p class="muted">And ${formatCount(rest, "more class", "more classes")}.</p>`}</div>`;
 }
 
-/** Each run's headline, which opens on its explanation. That of a lone run or a failure starts open. */
+/** A sentence from the library, with the names of options that it puts in backticks set as code. */
+function sentence(text: string): Markup[] {
+  return text.split(/`(\w+)`/).map((part, at) => (at % 2 === 1 ? html`<code>${part}</code>` : html`${part}`));
+}
+
+/** A headline for the runs that went alike, which opens on their explanation. A lone one, or a failure, starts open. */
 export function readingSection(readings: readonly Reading[], names: readonly string[]): Markup {
-  const items = readings.map(({ ending, headline, sentences }, at) => {
+  const alike = groups(readings.keys(), (at) => readings[at].headline);
+  const items = alike.map(([headline, members]) => {
+    const { ending } = readings[members[0]];
     const open = readings.length === 1 || ending === "failed";
-    const name = readings.length > 1 && `${names[at]}: `;
-    return html`<details class="reading"${open && " open"}><summary>${name}<span class="${ending}">${headline}</span></summary>${sentences.map((sentence) => html`<p>${sentence}</p>`)}</details>`;
+    const who = readings.length > 1 && `${members.map((at) => names[at]).join(", ")}: `;
+    const sentences = [...new Set(members.flatMap((at) => readings[at].sentences))].map(
+      (text) => html`<p>${sentence(text)}</p>`,
+    );
+    return html`<details class="reading"${open && " open"}><summary>${who}<span class="${ending}">${headline}</span></summary>${sentences}</details>`;
   });
   return html`<div class="card">${items}</div>`;
 }
@@ -116,7 +127,7 @@ function measureSection(measures: readonly (readonly [string, string])[]): Marku
 
 function noteSection(notes: readonly string[]): Markup {
   return notes.length > 0
-    ? html`<div class="card"><ul class="notes">${notes.map((note) => html`<li>${note}</li>`)}</ul></div>`
+    ? html`<div class="card"><ul class="notes">${notes.map((note) => html`<li>${sentence(note)}</li>`)}</ul></div>`
     : html``;
 }
 

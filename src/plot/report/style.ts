@@ -14,7 +14,7 @@ p{margin:.35rem 0}
 .muted{color:var(--muted)}
 .card{background:var(--card);border:1px solid var(--line);border-radius:9px;padding:.8rem 1rem;margin:0 0 .75rem}
 .equation{font:1.05rem/1.5 ui-monospace,Menlo,Consolas,"Liberation Mono",monospace}
-.reading p{max-width:78ch}
+.reading p{max-width:112ch}
 .reading summary{font-weight:600;cursor:pointer}
 .reading+.reading{border-top:1px solid var(--line);margin-top:.6rem;padding-top:.6rem}
 .converged{color:var(--converged)}.stopped{color:var(--stopped)}.failed{color:var(--failed)}
@@ -29,6 +29,7 @@ tbody tr{border-top:1px solid var(--line)}
 .measures{display:flex;flex-wrap:wrap;gap:.5rem 2rem;margin:0}
 .measures dt{color:var(--muted);font-size:.85rem}
 .measures dd{margin:0;font-size:1.1rem;font-variant-numeric:tabular-nums}
+code{font:.9em ui-monospace,Menlo,Consolas,"Liberation Mono",monospace}
 .notes{margin:0;padding-left:1.1rem}
 .plots{display:grid;gap:.75rem;grid-template-columns:repeat(auto-fill,minmax(min(100%,max(400px,40%)),1fr))}
 .plots figure{margin:0;min-width:0;background:var(--card);border:1px solid var(--line);border-radius:9px;break-inside:avoid}

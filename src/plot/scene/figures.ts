@@ -13,7 +13,7 @@ import { featureSpreads } from "./sample.ts";
 import type { Scene, Subject } from "./scene.ts";
 
 /** The plots of the way down, in the order shown. */
-export const descentPlotNames = ["data", "boundary", "contour", "objective", "gap", "change", "gradient"] as const;
+export const descentPlotNames = ["data", "boundary", "contour", "objective", "gradient", "gap", "change"] as const;
 
 /** The plots of where it ended. */
 export const fitPlotNames = [
@@ -64,13 +64,15 @@ function coefficientFigures({ model, sample }: Subject, { path }: Scene): Figure
   const coefficients = coefficientPlot(largestEffects(effects), effects.length, level);
   const { validation, classes } = model;
   const figures = {
-    coefficients,
+    // One number with no interval is better read in the table.
+    coefficients: effects.length > 1 || effects[0]?.lower !== undefined ? coefficients : undefined,
     path: path && penaltyPathPlot(path, { chosen: model[path.penalty], spreads, classes }),
     validation: validation && validationPlot(validation, model[validation.penalty]),
   };
-  const estimated = `Standard deviations are estimated from a sample of the rows.`;
+  const estimated = "Standard deviations are estimated from a sample of the rows.";
   if (!sample.whole)
     for (const figure of [effects.length > 1 && coefficients, figures.path]) if (figure) figure.notes.push(estimated);
+  if (model.holdout) figures.path?.notes.push("The path is fitted on all rows, those held out included.");
   return figures;
 }
 

@@ -53,6 +53,7 @@ function rememberedOptions(model: Model): FitOptions {
 /** Reads `fit`'s arguments. What the options leave out is taken from the model, as are penalties that it chose. */
 export function readProblem(model: Model | undefined, fitArguments: readonly unknown[]): Problem {
   const [first, second, third] = fitArguments;
+  if (first === undefined) throw badData("Plots need the data too. Give it after the model, as it was given to `fit`.");
   const given = (optionsIn(first, second, third) ?? {}) as FitOptions;
   const remembered = model ? rememberedOptions(model) : {};
   const entries = objectiveOptions.map((name) => {

@@ -1,5 +1,6 @@
 import type { Model, Step } from "../../model/model.ts";
 import { linearScores } from "../../statistics/linear-scores.ts";
+import { isRecord } from "../../table/input.ts";
 import { thin } from "../draw/marks.ts";
 import type { Descent } from "../figures/descent.ts";
 
@@ -29,7 +30,7 @@ export interface FailedRun {
 export type Run = Model | FailedRun;
 
 export function hasFailed(run: Run): run is FailedRun {
-  return "error" in run;
+  return isRecord(run) && "error" in run;
 }
 
 /** A model's numbers, laid out like a step's. */

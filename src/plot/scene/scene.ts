@@ -91,7 +91,7 @@ function describeSubject(problem: Problem, model: Model): Subject {
   const total = model.rows + (model.holdout?.rows ?? 0);
   const notes = sample.whole
     ? []
-    : [`A random sample of ${formatCount(sample.terms.rows, "row")} out of ${formatCount(total, "row")}.`];
+    : [`Drawn from a random sample: ${sample.terms.rows.toLocaleString("en")} of ${formatCount(total, "row")}.`];
   if (model.holdout) notes.push("Held-out rows are included.");
   const subject: Subject = {
     model,
@@ -162,17 +162,21 @@ function reproduces({ data, options }: Problem, model: Model): boolean {
   return Math.abs(objective(parameters) - model.objective) <= 1e-6 * Math.abs(model.objective) + rounding;
 }
 
+/** Whether a model can stand for the exact answer. A descent converges less closely. */
+function isPrecise({ status, method }: Model): boolean {
+  return status === "converged" && !descentMethods.includes(method);
+}
+
 /** Gathers what there is to show of some runs, given the arguments of `fit` that they share and its answer if known. */
 export function buildScene(given: Run | readonly Run[], fitArguments: readonly unknown[], known?: Model): Scene {
   const runs = [given].flat();
   if (runs.length === 0) throw badOption("There is no run to show. Give a model, or a list of them.");
   const models = runs
-    .flatMap((run) => (run && hasFailed(run) ? [] : [checkParameters(run)]))
-    .sort((a, b) => a.objective - b.objective);
+    .flatMap((run) => (hasFailed(run) ? [] : [checkParameters(run)]))
+    .sort((a, b) => Number(isPrecise(b)) - Number(isPrecise(a)) || a.objective - b.objective);
   const problem = readProblem(models[0], fitArguments);
   const subject = models[0] && describeSubject(problem, models[0]);
-  const precise =
-    known ?? models.find(({ status, method }) => status === "converged" && !descentMethods.includes(method));
+  const precise = known ?? models.find(isPrecise);
   const scene: Scene = { runs, subject, best: precise, notes: [] };
   const needsData = !precise || descentsOf(runs).length > 0 || precise.l1 > 0 || precise.l2 > 0;
   if (!needsData) return scene;

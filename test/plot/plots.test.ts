@@ -1,0 +1,175 @@
+import { describe, expect, test } from "vitest";
+import { seededRandom } from "../../src/base/random.ts";
+import { fit, penaltyPath } from "../../src/fitting/fit.ts";
+import { figures, penaltyPathPlot, plots, toSvg } from "../../src/plot/index.ts";
+import { attempt, chocolateRun, example, parse, reader, texts, vertices } from "./helpers.ts";
+
+const chocolate = await example("chocolate");
+const multiple = await example("multiple");
+const exam = await example("simulated-exam");
+const through = ([[x0, y0], [x1, y1]]) => [y0 - (x0 * (y1 - y0)) / (x1 - x0), (y1 - y0) / (x1 - x0)];
+const near = (values, within) => values.map((value) => expect.closeTo(value, -Math.log10(2 * within)));
+
+describe("the chocolate run", () => {
+  const drawn = plots(fit(chocolate, chocolateRun), chocolate);
+
+  test("labels every country, and names both axes", () => {
+    const names = chocolate.columns.slice(1).map(({ name }) => name);
+    expect(texts(drawn.data)).toEqual(expect.arrayContaining([...chocolate.columns[0].levels, `${names[0]} →`, `↑ ${names[1]}`]));
+  });
+
+  test("draws the points, the trail from the start, the last line and the exact one where they belong", () => {
+    const { lines, dots } = reader(drawn.data);
+    expect(dots()[0]).toEqual(near([6.3, 8], 0.12));
+    const trail = lines('[stroke-width="0.8"]');
+    expect(trail).toHaveLength(300);
+    expect(through(trail[0])).toEqual(near([4, 1], 0.12));
+    expect(through(lines('[stroke-width="2.5"]')[0])).toEqual(near([-3.448, 2.502], 0.12));
+    expect(through(lines("[stroke-dasharray]")[0])).toEqual(near([-3.792, 2.549], 0.12));
+  });
+
+  test("shows both components of the gradient swinging", () => {
+    const curves = [...parse(drawn.gradient).querySelectorAll('[aria-label="line"] path')].map(vertices);
+    expect(curves.map((curve) => curve.length)).toEqual([301, 301]);
+    for (const curve of curves) {
+      const rises = curve.slice(1, 40).map(([, y], at) => y > curve[at][1]);
+      expect(rises.slice(1).every((rise, at) => rise !== rises[at])).toBe(true);
+    }
+  });
+
+  test("crosses the contours from its start to its end", () => {
+    const [path] = reader(drawn.contour).lines('[aria-label="line"]');
+    expect([path[0], path.at(-1)]).toEqual([near([4, 1], 0.03), near([-3.448, 2.502], 0.03)]);
+  });
+
+  test("is drawn the same every time, and the same once the model has been saved", () => {
+    expect(plots(JSON.parse(JSON.stringify(fit(chocolate, chocolateRun))), chocolate)).toEqual(drawn);
+  });
+});
+
+describe("the plots that apply", () => {
+  const descent = ["objective", "gradient", "gap", "change"];
+  const regression = ["predicted", "residuals", "quantiles", "coefficients"];
+  const counts = { x: [1, 2, 3, 4, 5, 6], n: [1, 1, 4, 5, 9, 14] };
+
+  test.each([
+    ["an exact line", chocolate, {}, ["data", ...regression]],
+    ["a curve", chocolate, { degree: 3 }, ["data", ...regression]],
+    ["a descent on five columns", multiple, { method: "batch", trace: true }, ["contour", ...descent, ...regression]],
+    ["a lasso", multiple, { l1: 0.1 }, [...regression, "path"]],
+    ["a chosen ridge", multiple, { l2: "auto" }, [...regression, "path", "validation"]],
+    ["two classes", exam, {}, ["boundary", "roc", "coefficients"]],
+    ["a hinge on one column", exam, { features: ["hours slept"], loss: "hinge", l2: 0.1 }, ["data", "roc", "path"]],
+    ["counts", counts, { loss: "poisson" }, ["data", "predicted", "residuals", "coefficients"]],
+    ["a line through the origin", counts, { intercept: false, method: "batch", trace: true }, ["data", ...descent, ...regression]],
+  ])("to %s", (_, table, options, names) => {
+    const drawn = plots(fit(table, options), table);
+    expect(Object.keys(drawn)).toEqual(names);
+    for (const svg of Object.values(drawn)) expect(svg).not.toMatch(/NaN|Infinity|undefined/);
+  });
+});
+
+test.each([
+  ["a perfect fit", [1, 2, 3], [3, 5, 7]],
+  ["two rows", [1, 2], [3, 4]],
+  ["a constant target", [1, 2, 3], [5, 5, 5]],
+  ["a target of zeros", [1, 2, 3], [0, 0, 0]],
+  ["a constant column", [[1, 7], [2, 7], [3, 7], [4, 7]], [1, 3, 2, 5]],
+  ["tiny values", [1e-150, 2e-150, 3e-150, 5e-150], [1e-100, 3e-100, 2e-100, 7e-100]],
+  ["huge values", [1e100, 2e100, 3e100, 5e100], [1e120, 3e120, 2e120, 7e120]],
+  ["timestamps", [1.7e12, 1.7e12 + 1, 1.7e12 + 2, 1.7e12 + 5], [1, 3, 2, 7]],
+])("%s is drawn with sound coordinates", (_, x, y) => {
+  for (const options of [{}, { method: "batch", trace: true }]) {
+    const drawn = plots(fit(x, y, options), x, y);
+    expect(drawn.predicted.match(/<circle/g)).toHaveLength(y.length);
+    for (const svg of Object.values(drawn)) expect(svg).not.toMatch(/NaN|Infinity|undefined/);
+  }
+});
+
+test("a run that overflows at once is still drawn beside the others", () => {
+  const runs = [1e200, 1, 0.001].map((rate) => attempt(chocolate, { method: "batch", rate, epochs: 50 }));
+  const drawn = plots(runs, chocolate);
+  expect(texts(drawn.objective)).toEqual(expect.arrayContaining(["batch at 1", "batch at 0.001"]));
+  for (const svg of Object.values(drawn)) expect(svg).not.toMatch(/NaN|Infinity|undefined/);
+});
+
+test("predictions follow categories, interactions and dropped rows, with no options given again", () => {
+  const table = {
+    town: ["a", "b", "c", "a", "b", "c", "a", "b", "c", "a"],
+    size: [1, 2, 3, 4, 5, 6, 7, 9, 8, null],
+    price: [12, 26, 42, 18, 35, 54, 24, 47, 62, 99],
+  };
+  const { predicted } = plots(fit(table, { features: ["town", "size", "town:size"] }), table);
+  expect(reader(predicted).dots()).toEqual(table.price.slice(0, 9).map((price) => near([price, price], 0.3)));
+});
+
+test("each class's points lie in its own region of the boundary", () => {
+  const corners = { a: [0, 0], b: [10, 0], c: [0, 10] };
+  const rows = Object.entries(corners).flatMap(([kind, [x, y]]) => [-1, 0, 1].map((step) => ({ x: x + step, y: y - step, kind })));
+  const regions = reader(plots(fit(rows, { l2: 0.01 }), rows).boundary).lines('[aria-label="contour"]');
+  const holds = (ring, [x, y]) =>
+    ring.filter(([u, v], at) => {
+      const [s, t] = ring.at(at - 1);
+      return v > y !== t > y && x < u + ((y - v) * (s - u)) / (t - v);
+    }).length % 2;
+  expect(regions.map((ring) => Object.values(corners).map((point) => holds(ring, point)))).toEqual([[1, 0, 0], [0, 1, 0], [0, 0, 1]]);
+});
+
+test("coefficients and their intervals are drawn in standard deviations of their terms", () => {
+  const table = { metres: [-1, 1, -1, 1], grams: [-1000, -1000, 1000, 1000], y: [-5.1, -0.9, 1.1, 4.9] };
+  const across = reader(plots(fit(table), table).coefficients).dots().map(([x]) => x);
+  expect(across).toEqual(near([2, 3], 0.02));
+});
+
+test("a penalty path names its largest coefficients", () => {
+  expect(texts(toSvg(penaltyPathPlot(penaltyPath(multiple))))).toEqual(expect.arrayContaining(["x0", "x2", "l1 (log scale) →"]));
+});
+
+describe("large data", () => {
+  test("is sampled from end to end, and the plot says so", () => {
+    const x = Float64Array.from({ length: 300_000 }, (_, row) => row);
+    const y = x.map((value) => value + 9000 * Math.sin(value));
+    const { data } = plots(fit(x, y), x, y);
+    const across = reader(data).dots().map(([value]) => value);
+    expect(across).toHaveLength(2000);
+    expect([across[0], across.at(-1)]).toEqual(near([0, 300_000], 1500));
+    expect(texts(data)).toContain("Drawn from a random sample: 2,000 of 300,000 rows.");
+  });
+
+  test("stays sparse, and shows only its largest coefficients", () => {
+    const random = seededRandom(3);
+    const [rows, columns] = [3000, 200_000];
+    const indices = Array.from({ length: 2 * rows }, (_, at) => (at % 2 ? 10 + Math.floor(random() * (columns - 10)) : (at / 2) % 10));
+    const x = { data: indices.map(() => 1), indices, indptr: Array.from({ length: rows + 1 }, (_, row) => 2 * row), rows, columns };
+    const y = Array.from({ length: rows }, (_, row) => (row % 10) + random());
+    const { coefficients } = figures(fit(x, y, { l2: 0.1, standardize: false }), x, y);
+    expect(coefficients.notes[0]).toBe("The largest 30 of 200,000 coefficients.");
+    expect(coefficients.y.ticks.map(({ text }) => text)).toEqual(expect.arrayContaining(["x1", "x10"]));
+  });
+});
+
+describe("a model with the wrong data", () => {
+  const table = { x: [1, 2, 3, 4], y: [1, 3, 2, 9] };
+  const options = { method: "batch", weights: [5, 1, 1, 0.1], trace: true };
+
+  test("has no exact line that belongs to another problem", () => {
+    const model = fit(table, options);
+    expect(texts(plots(model, table).data)).not.toContain("exact");
+    expect(texts(plots(model, table, options).data)).toContain("exact");
+  });
+
+  test("is refused if its terms differ", () => {
+    const model = fit({ kind: ["a", "b", "a", "b"], y: table.y });
+    expect(() => plots(model, { kind: ["a", "c", "a", "c"], y: table.y })).toThrow(/features are "kind=b", but this data gives "kind=c"/);
+  });
+
+  test.each([
+    ["no model", () => plots(undefined, table)],
+    ["an empty list", () => plots([], table)],
+    ["no data", () => plots(fit(table))],
+    ["a width of nothing", () => plots(fit(table), table, { width: 0 })],
+    ["an unknown theme", () => plots(fit(table), table, { theme: "sepia" })],
+  ])("gets a clear error for %s", (_, call) => {
+    expect(call).toThrow(expect.objectContaining({ name: "FallLineError" }));
+  });
+});

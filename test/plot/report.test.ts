@@ -1,0 +1,110 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { fit } from "../../src/fitting/fit.ts";
+import { plots, readRun, report } from "../../src/plot/index.ts";
+import { attempt, chocolateRun, example, parse, texts } from "./helpers.ts";
+
+const chocolate = await example("chocolate");
+const best = fit(chocolate, { reduction: "sum" });
+const page = (...given) => parse(report(...given), "text/html");
+const cells = (row) => [...row.children].map((cell) => cell.textContent);
+
+describe("a reading", () => {
+  const headline = (options) => readRun(attempt(chocolate, { ...chocolateRun, ...options }), best).headline;
+
+  test.each([
+    [{}, "Stopped; oscillating near the stable limit; slow because columns differ in scale"],
+    [{ rate: 0.0004 }, "Stopped; slow because columns differ in scale"],
+    [{ rate: 0.00001 }, "Stopped; slow because the rate is small; slow because columns differ in scale"],
+    [{ rate: undefined }, "Converged"],
+    [{ rate: 0.0011 }, "Diverged"],
+    [{ method: "no such" }, "Failed"],
+  ])("of the chocolate run with %o is %s", (options, expected) => {
+    expect(headline(options)).toBe(expected);
+  });
+
+  test("blames correlation where scaling would not help", () => {
+    const x = [1, 2, 3, 4, 5, 6].map((value) => [value, value + 0.02 * (value % 2)]);
+    const model = fit(x, [1, 3, 2, 5, 4, 7], { method: "batch", epochs: 50 });
+    expect(readRun(model, fit(x, [1, 3, 2, 5, 4, 7])).headline).toBe("Stopped; slow because columns are correlated");
+  });
+
+  test("gives the growth that a divergent run really shows", () => {
+    const run = attempt(chocolate, { ...chocolateRun, rate: 0.0011 });
+    const [before, after] = run.trace.slice(-2).map(({ gradient }) => gradient[1]);
+    expect(readRun(run, best).sentences.at(-1)).toContain(`grows by ${Math.round(100 * (-after / before - 1))}%`);
+  });
+});
+
+describe("a report", () => {
+  test("has the equation, the reading and the table", () => {
+    const document = page(fit(chocolate, chocolateRun), chocolate);
+    expect(document.querySelector(".equation").textContent).toContain("= -3.4482 + 2.5018 × chocolate");
+    expect(document.querySelector(".reading").textContent).toContain("98% of the stable limit of 0.001018");
+    expect(cells(document.querySelector("tbody tr"))).toEqual(["(intercept)", "-3.44819", "-3.79217"]);
+  });
+
+  test("has no script, and nothing to fetch", () => {
+    const text = report(fit(chocolate, chocolateRun), chocolate).replaceAll("http://www.w3.org/2000/svg", "");
+    expect(text).not.toMatch(/<script|https?:|url\(|@import| src=/);
+  });
+
+  test("sets methods side by side, failures among them", () => {
+    const runs = [fit(chocolate, chocolateRun), attempt(chocolate, { ...chocolateRun, method: "rk4", rate: 0.01 }), best];
+    const rows = [...page(runs, chocolate, { milliseconds: [1, 2, 3] }).querySelector("tbody").children].map(cells);
+    expect(rows.map((row) => [row[0], row[1], ...row.slice(-2)])).toEqual([
+      ["batch", "stopped", "0.63", "1"],
+      ["rk4", "diverged", "", "2"],
+      ["exact", "converged", "0", "3"],
+    ]);
+  });
+
+  test("of a failure alone does not pass another fit off as its result", () => {
+    const document = page(attempt(chocolate, { ...chocolateRun, rate: 0.002 }), chocolate, chocolateRun);
+    expect(document.querySelector(".equation").parentElement.previousElementSibling.textContent).toBe("The fit that default settings find");
+  });
+
+  test("says why, where no fit is to be had", () => {
+    const table = { x: [1, 2, 3, 4], y: ["a", "a", "b", "b"] };
+    const document = page(attempt(table, { method: "newton" }), table);
+    expect(document.querySelector("h1").textContent).toBe("No fit was found");
+    expect(document.querySelector(".reading").textContent).toMatch(/separa/);
+  });
+
+  test("counts a classifier's hits and misses", () => {
+    const table = { x: [0, 0, 0, 1, 1, 1, 1], y: ["no", "no", "yes", "no", "yes", "yes", "yes"] };
+    const matrix = page(fit(table), table).querySelector('[aria-label="Confusion matrix"] tbody');
+    expect([...matrix.children].map(cells)).toEqual([["no", "2", "1"], ["yes", "1", "3"]]);
+  });
+});
+
+describe("markup in a name or a label", () => {
+  const [x, y, label, level] = ["<b>x</b>&amp;", '"><i>y', "</text><u>", "<s>]]>'"];
+  const table = { name: [label, "b\0\ud800", "c", "d", "e", "f"], [x]: [1, 2, 3, 4, 5, 6], [y]: [1, 3, 2, 5, 4, 7] };
+
+  test("comes out as text in plots, without the characters that XML forbids", () => {
+    const { data } = plots(fit(table), table);
+    expect(texts(data)).toEqual(expect.arrayContaining([`${x} →`, `↑ ${y}`, label]));
+    expect(data).not.toMatch(/[\0\p{Cs}]/u);
+  });
+
+  test("makes no element in a report", () => {
+    const classes = { ...table, [y]: [level, "b", level, level, "b", "b"] };
+    for (const data of [table, classes]) {
+      const runs = [fit(data, { method: "batch", l2: 0.1, trace: true }), { method: label, error: level }];
+      const document = page(runs, data, { source: level });
+      expect(document.querySelectorAll("b, i, u, s")).toHaveLength(0);
+      expect(document.querySelector("h1").textContent).toBe(`${y} by ${x}`);
+    }
+  });
+});
+
+test("the core entry reaches no plotting code", () => {
+  const reached = new Set(["index.js"]);
+  for (const file of reached) {
+    const code = readFileSync(`dist/${file}`, "utf8");
+    expect(code).not.toMatch(/observablehq|linkedom|from "d3"|src\/plot/);
+    for (const [, next] of code.matchAll(/^(?:import|export) .*"\.\/(.+)";$/gm)) reached.add(next);
+  }
+  expect(reached.size).toBeGreaterThan(1);
+});

@@ -13,7 +13,8 @@ export const parse = (text, type = "image/svg+xml") => new DOMParser().parseFrom
 export const texts = (svg) => [...parse(svg).querySelectorAll("text")].map((text) => text.textContent);
 
 /** The vertices of a path made of straight lines. */
-export const vertices = (path) => [...path.getAttribute("d").matchAll(/[ML](-?[\d.]+),(-?[\d.]+)/g)].map(([, x, y]) => [+x, +y]);
+export const vertices = (path) =>
+  [...path.getAttribute("d").matchAll(/[ML](-?[\d.]+),(-?[\d.]+)/g)].map(([, x, y]) => [+x, +y]);
 
 /** Reads pixels inside a plot's frame back into values, by the ticks on its linear axes, as a reader would. */
 export function reader(svg) {
@@ -32,7 +33,10 @@ export function reader(svg) {
   const at = ([across, down]) => [x(across), y(down)];
   return {
     lines: (selector) => [...frame.querySelectorAll(`${selector} path`)].map((path) => vertices(path).map(at)),
-    dots: (selector = "g") => [...frame.querySelectorAll(`${selector} > circle`)].map((dot) => at([+dot.getAttribute("cx"), +dot.getAttribute("cy")])),
+    dots: (selector = "g") =>
+      [...frame.querySelectorAll(`${selector} > circle`)].map((dot) =>
+        at([+dot.getAttribute("cx"), +dot.getAttribute("cy")]),
+      ),
   };
 }
 

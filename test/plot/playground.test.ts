@@ -19,7 +19,9 @@ test("a rate goes only to a method that takes one, and only with scaling off", (
 test.skipIf(process.platform === "win32")("a copied command hands awkward names through the shell unchanged", () => {
   const features = ["a, b", ' c "d"', "$HOME `e`", "f's"];
   const command = fitCommands("-my file.csv", { target: "y; z", features }, [{ start: [-1, 2] }]);
-  const words = execFileSync("sh", ["-c", command.replace("fall-line", "printf '%s\\n'")], { encoding: "utf8" }).split("\n");
+  const words = execFileSync("sh", ["-c", command.replace("fall-line", "printf '%s\\n'")], { encoding: "utf8" }).split(
+    "\n",
+  );
   expect(words).toEqual(["fit", "./-my file.csv", "--target", "y; z", "--features", words[5], "--start", "-1,2", ""]);
   expect(names(words[5])).toEqual(features);
 });

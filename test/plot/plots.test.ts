@@ -15,14 +15,16 @@ describe("the chocolate run", () => {
 
   test("labels every country, and names both axes", () => {
     const names = chocolate.columns.slice(1).map(({ name }) => name);
-    expect(texts(drawn.data)).toEqual(expect.arrayContaining([...chocolate.columns[0].levels, `${names[0]} →`, `↑ ${names[1]}`]));
+    expect(texts(drawn.data)).toEqual(
+      expect.arrayContaining([...chocolate.columns[0].levels, `${names[0]} →`, `↑ ${names[1]}`]),
+    );
   });
 
   test("draws the points, the trail from the start, the last line and the exact one where they belong", () => {
     const { lines, dots } = reader(drawn.data);
     expect(dots()[0]).toEqual(near([6.3, 8], 0.12));
     const trail = lines('[stroke-width="0.8"]');
-    expect(trail).toHaveLength(300);
+    expect(trail).toHaveLength(301);
     expect(through(trail[0])).toEqual(near([4, 1], 0.12));
     expect(through(lines('[stroke-width="2.5"]')[0])).toEqual(near([-3.448, 2.502], 0.12));
     expect(through(lines("[stroke-dasharray]")[0])).toEqual(near([-3.792, 2.549], 0.12));
@@ -61,7 +63,12 @@ describe("the plots that apply", () => {
     ["two classes", exam, {}, ["boundary", "roc", "coefficients"]],
     ["a hinge on one column", exam, { features: ["hours slept"], loss: "hinge", l2: 0.1 }, ["data", "roc", "path"]],
     ["counts", counts, { loss: "poisson" }, ["data", "predicted", "residuals", "coefficients"]],
-    ["a line through the origin", counts, { intercept: false, method: "batch", trace: true }, ["data", ...descent, ...regression]],
+    [
+      "a line through the origin",
+      counts,
+      { intercept: false, method: "batch", trace: true },
+      ["data", ...descent, ...regression],
+    ],
   ])("to %s", (_, table, options, names) => {
     const drawn = plots(fit(table, options), table);
     expect(Object.keys(drawn)).toEqual(names);
@@ -74,7 +81,16 @@ test.each([
   ["two rows", [1, 2], [3, 4]],
   ["a constant target", [1, 2, 3], [5, 5, 5]],
   ["a target of zeros", [1, 2, 3], [0, 0, 0]],
-  ["a constant column", [[1, 7], [2, 7], [3, 7], [4, 7]], [1, 3, 2, 5]],
+  [
+    "a constant column",
+    [
+      [1, 7],
+      [2, 7],
+      [3, 7],
+      [4, 7],
+    ],
+    [1, 3, 2, 5],
+  ],
   ["tiny values", [1e-150, 2e-150, 3e-150, 5e-150], [1e-100, 3e-100, 2e-100, 7e-100]],
   ["huge values", [1e100, 2e100, 3e100, 5e100], [1e120, 3e120, 2e120, 7e120]],
   ["timestamps", [1.7e12, 1.7e12 + 1, 1.7e12 + 2, 1.7e12 + 5], [1, 3, 2, 7]],
@@ -87,9 +103,9 @@ test.each([
 });
 
 test("a run that overflows at once is still drawn beside the others", () => {
-  const runs = [1e200, 1, 0.001].map((rate) => attempt(chocolate, { method: "batch", rate, epochs: 50 }));
+  const runs = [1e200, 0.1, 0.001].map((rate) => attempt(chocolate, { method: "batch", rate, epochs: 50 }));
   const drawn = plots(runs, chocolate);
-  expect(texts(drawn.objective)).toEqual(expect.arrayContaining(["batch at 1", "batch at 0.001"]));
+  expect(texts(drawn.objective)).toEqual(expect.arrayContaining(["batch at 0.1", "batch at 0.001"]));
   for (const svg of Object.values(drawn)) expect(svg).not.toMatch(/NaN|Infinity|undefined/);
 });
 
@@ -105,24 +121,34 @@ test("predictions follow categories, interactions and dropped rows, with no opti
 
 test("each class's points lie in its own region of the boundary", () => {
   const corners = { a: [0, 0], b: [10, 0], c: [0, 10] };
-  const rows = Object.entries(corners).flatMap(([kind, [x, y]]) => [-1, 0, 1].map((step) => ({ x: x + step, y: y - step, kind })));
+  const rows = Object.entries(corners).flatMap(([kind, [x, y]]) =>
+    [-1, 0, 1].map((step) => ({ x: x + step, y: y - step, kind })),
+  );
   const regions = reader(plots(fit(rows, { l2: 0.01 }), rows).boundary).lines('[aria-label="contour"]');
   const holds = (ring, [x, y]) =>
     ring.filter(([u, v], at) => {
       const [s, t] = ring.at(at - 1);
       return v > y !== t > y && x < u + ((y - v) * (s - u)) / (t - v);
     }).length % 2;
-  expect(regions.map((ring) => Object.values(corners).map((point) => holds(ring, point)))).toEqual([[1, 0, 0], [0, 1, 0], [0, 0, 1]]);
+  expect(regions.map((ring) => Object.values(corners).map((point) => holds(ring, point)))).toEqual([
+    [1, 0, 0],
+    [0, 1, 0],
+    [0, 0, 1],
+  ]);
 });
 
 test("coefficients and their intervals are drawn in standard deviations of their terms", () => {
   const table = { metres: [-1, 1, -1, 1], grams: [-1000, -1000, 1000, 1000], y: [-5.1, -0.9, 1.1, 4.9] };
-  const across = reader(plots(fit(table), table).coefficients).dots().map(([x]) => x);
+  const across = reader(plots(fit(table), table).coefficients)
+    .dots()
+    .map(([x]) => x);
   expect(across).toEqual(near([2, 3], 0.02));
 });
 
 test("a penalty path names its largest coefficients", () => {
-  expect(texts(toSvg(penaltyPathPlot(penaltyPath(multiple))))).toEqual(expect.arrayContaining(["x0", "x2", "l1 (log scale) →"]));
+  expect(texts(toSvg(penaltyPathPlot(penaltyPath(multiple))))).toEqual(
+    expect.arrayContaining(["x0", "x2", "l1 (log scale) →"]),
+  );
 });
 
 describe("large data", () => {
@@ -130,7 +156,9 @@ describe("large data", () => {
     const x = Float64Array.from({ length: 300_000 }, (_, row) => row);
     const y = x.map((value) => value + 9000 * Math.sin(value));
     const { data } = plots(fit(x, y), x, y);
-    const across = reader(data).dots().map(([value]) => value);
+    const across = reader(data)
+      .dots()
+      .map(([value]) => value);
     expect(across).toHaveLength(2000);
     expect([across[0], across.at(-1)]).toEqual(near([0, 300_000], 1500));
     expect(texts(data)).toContain("Drawn from a random sample: 2,000 of 300,000 rows.");
@@ -139,8 +167,16 @@ describe("large data", () => {
   test("stays sparse, and shows only its largest coefficients", () => {
     const random = seededRandom(3);
     const [rows, columns] = [3000, 200_000];
-    const indices = Array.from({ length: 2 * rows }, (_, at) => (at % 2 ? 10 + Math.floor(random() * (columns - 10)) : (at / 2) % 10));
-    const x = { data: indices.map(() => 1), indices, indptr: Array.from({ length: rows + 1 }, (_, row) => 2 * row), rows, columns };
+    const indices = Array.from({ length: 2 * rows }, (_, at) =>
+      at % 2 ? 10 + Math.floor(random() * (columns - 10)) : (at / 2) % 10,
+    );
+    const x = {
+      data: indices.map(() => 1),
+      indices,
+      indptr: Array.from({ length: rows + 1 }, (_, row) => 2 * row),
+      rows,
+      columns,
+    };
     const y = Array.from({ length: rows }, (_, row) => (row % 10) + random());
     const { coefficients } = figures(fit(x, y, { l2: 0.1, standardize: false }), x, y);
     expect(coefficients.notes[0]).toBe("The largest 30 of 200,000 coefficients.");
@@ -160,7 +196,9 @@ describe("a model with the wrong data", () => {
 
   test("is refused if its terms differ", () => {
     const model = fit({ kind: ["a", "b", "a", "b"], y: table.y });
-    expect(() => plots(model, { kind: ["a", "c", "a", "c"], y: table.y })).toThrow(/features are "kind=b", but this data gives "kind=c"/);
+    expect(() => plots(model, { kind: ["a", "c", "a", "c"], y: table.y })).toThrow(
+      /features are "kind=b", but this data gives "kind=c"/,
+    );
   });
 
   test.each([

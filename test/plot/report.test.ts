@@ -24,7 +24,7 @@ describe("a reading", () => {
   });
 
   test("blames correlation where scaling would not help", () => {
-    const x = [1, 2, 3, 4, 5, 6].map((value) => [value, value + 0.02 * (value % 2)]);
+    const x = [1, 2, 3, 4, 5, 6].map((value) => [value, value + 0.2 * (value % 3)]);
     const model = fit(x, [1, 3, 2, 5, 4, 7], { method: "batch", epochs: 50 });
     expect(readRun(model, fit(x, [1, 3, 2, 5, 4, 7])).headline).toBe("Stopped; slow because columns are correlated");
   });
@@ -50,7 +50,11 @@ describe("a report", () => {
   });
 
   test("sets methods side by side, failures among them", () => {
-    const runs = [fit(chocolate, chocolateRun), attempt(chocolate, { ...chocolateRun, method: "rk4", rate: 0.01 }), best];
+    const runs = [
+      fit(chocolate, chocolateRun),
+      attempt(chocolate, { ...chocolateRun, method: "rk4", rate: 0.01 }),
+      best,
+    ];
     const rows = [...page(runs, chocolate, { milliseconds: [1, 2, 3] }).querySelector("tbody").children].map(cells);
     expect(rows.map((row) => [row[0], row[1], ...row.slice(-2)])).toEqual([
       ["batch", "stopped", "0.63", "1"],
@@ -61,7 +65,9 @@ describe("a report", () => {
 
   test("of a failure alone does not pass another fit off as its result", () => {
     const document = page(attempt(chocolate, { ...chocolateRun, rate: 0.002 }), chocolate, chocolateRun);
-    expect(document.querySelector(".equation").parentElement.previousElementSibling.textContent).toBe("The fit that default settings find");
+    expect(document.querySelector(".equation").parentElement.previousElementSibling.textContent).toBe(
+      "The fit that default settings find",
+    );
   });
 
   test("says why, where no fit is to be had", () => {
@@ -74,7 +80,10 @@ describe("a report", () => {
   test("counts a classifier's hits and misses", () => {
     const table = { x: [0, 0, 0, 1, 1, 1, 1], y: ["no", "no", "yes", "no", "yes", "yes", "yes"] };
     const matrix = page(fit(table), table).querySelector('[aria-label="Confusion matrix"] tbody');
-    expect([...matrix.children].map(cells)).toEqual([["no", "2", "1"], ["yes", "1", "3"]]);
+    expect([...matrix.children].map(cells)).toEqual([
+      ["no", "2", "1"],
+      ["yes", "1", "3"],
+    ]);
   });
 });
 

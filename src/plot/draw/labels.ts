@@ -46,7 +46,9 @@ function distanceTo(box: Box, [x, y]: Point): number {
 
 /** Points along a label's leader, clear of its ends. */
 function leaderPoints({ point: [x, y], near }: Pick<Placed, "point" | "near">): Point[] {
-  return near ? [0.2, 0.35, 0.5, 0.65, 0.8, 0.95].map((share) => [x + (near[0] - x) * share, y + (near[1] - y) * share]) : [];
+  return near
+    ? [0.2, 0.35, 0.5, 0.65, 0.8, 0.95].map((share) => [x + (near[0] - x) * share, y + (near[1] - y) * share])
+    : [];
 }
 
 function leaderCrosses(label: Placed, box: Box): boolean {
@@ -54,7 +56,8 @@ function leaderCrosses(label: Placed, box: Box): boolean {
 }
 
 function leadersCross(a: Placed, b: Placed): boolean {
-  const side = (from: Point, to: Point, [x, y]: Point): number => (to[0] - from[0]) * (y - from[1]) - (to[1] - from[1]) * (x - from[0]);
+  const side = (from: Point, to: Point, [x, y]: Point): number =>
+    (to[0] - from[0]) * (y - from[1]) - (to[1] - from[1]) * (x - from[0]);
   const straddles = (one: Placed, other: Placed): boolean =>
     !!one.near && !!other.near && side(one.point, one.near, other.point) * side(one.point, one.near, other.near) < 0;
   return straddles(a, b) && straddles(b, a);
@@ -86,7 +89,9 @@ function candidates(
       const unclear = ring === 0 && others.some((other) => distanceTo(box, other) < distance + 2);
       const onLine = nearLines.some((point) => distanceTo(box, point) < 1);
       const place = { ...wanted, box, near: ring > 0 ? near : undefined };
-      const viaPoint = leaderPoints(place).some(([u, v]) => others.some(([s, t]) => Math.abs(u - s) + Math.abs(v - t) < pointRadius));
+      const viaPoint = leaderPoints(place).some(([u, v]) =>
+        others.some(([s, t]) => Math.abs(u - s) + Math.abs(v - t) < pointRadius),
+      );
       found.push([place, distance + rank * 0.3 + (unclear ? 14 : 0) + (onLine ? 22 : 0) + (viaPoint ? 25 : 0)]);
     }
   }
@@ -133,7 +138,8 @@ export function labelMarks(
 ): Markish[] {
   const short = wanted.map(({ text, point }) => ({ text: shorten(text, frame.width * 0.4, labelSize), point }));
   const placed = placeLabels(short, points, lines, frame);
-  if (placed.length < wanted.length) frame.notes.add(`There was no room for ${formatCount(wanted.length - placed.length, "label")}.`);
+  if (placed.length < wanted.length)
+    frame.notes.add(`There was no room for ${formatCount(wanted.length - placed.length, "label")}.`);
   const led = placed.flatMap(({ point, near }) => (near ? [[...point, ...near]] : []));
   const pixels = (value: number[]): { value: number[]; scale: null } => ({ value, scale: null });
   const [x1, y1, x2, y2] = [0, 1, 2, 3].map((part) => pixels(led.map((ends) => ends[part])));

@@ -83,7 +83,13 @@ function drawAxes(svg: Element, figure: Figure, top: number, width: number, heig
   }));
   const left = edge + Math.ceil(max(yTicks, ({ text }) => textWidth(text)) ?? 0) + 7;
   const across = width - left - edge - 4;
-  const frame = { width: across, height, x: pixelScale(figure.x, [0, across]), y: pixelScale(figure.y, [height, 0]), notes: new Set(figure.notes) };
+  const frame = {
+    width: across,
+    height,
+    x: pixelScale(figure.x, [0, across]),
+    y: pixelScale(figure.y, [height, 0]),
+    notes: new Set(figure.notes),
+  };
   const grid = add(svg, "g", { stroke: gridInk });
   const texts = add(svg, "g", { fill: mutedInk, "text-anchor": "middle" });
   for (const { value, text } of yTicks) {
@@ -120,7 +126,10 @@ function drawMarks(marks: Markish[], figure: Figure, frame: Frame, document: Doc
 }
 
 function checkDrawOptions({ width, height, theme }: DrawOptions): void {
-  for (const [name, size, least] of [["width", width, 200], ["height", height, 40]] as const) {
+  for (const [name, size, least] of [
+    ["width", width, 200],
+    ["height", height, 40],
+  ] as const) {
     if (size === undefined || (typeof size === "number" && size >= least && size <= 10_000)) continue;
     throw badOption(`\`${name}\` must be from ${least} to 10000 pixels, found ${show(size)}.`);
   }
@@ -131,7 +140,8 @@ function checkDrawOptions({ width, height, theme }: DrawOptions): void {
 
 /** Draws a figure with the elements of some document. Its moving layers are empty until `show` is called. */
 export function render(figure: Figure, document: Document, options: DrawOptions = {}): Player {
-  if (!figure?.layers) throw badOption(`Expected a figure, found ${show(figure)}. Not every plot applies to every model.`);
+  if (!figure?.layers)
+    throw badOption(`Expected a figure, found ${show(figure)}. Not every plot applies to every model.`);
   checkDrawOptions(options);
   const { width = 640, theme = "auto" } = options;
   const height = Math.round(figure.height ?? options.height ?? Math.max(width, 480) * 0.58);

@@ -162,8 +162,12 @@ export function terrainPlot(terrain: Terrain): Figure {
       },
       {
         moving(frame, epoch) {
-          const sofar = ways.map(({ points, epochs, look }) => ({ points: points.slice(0, reached(epochs, epoch)), look }));
-          const dotted = (points: Point[]): Point[] => points.slice(0, points.length <= 40 ? 40 : 1).filter((point) => isInside(point, terrain));
+          const sofar = ways.map(({ points, epochs, look }) => ({
+            points: points.slice(0, reached(epochs, epoch)),
+            look,
+          }));
+          const dotted = (points: Point[]): Point[] =>
+            points.slice(0, points.length <= 40 ? 40 : 1).filter((point) => isInside(point, terrain));
           return [
             ...sofar.map(({ points, look }) => polyline(points, frame, look)),
             ...sofar.map(({ points, look }) => dot(dotted(points), { fill: look.stroke, r: 2.2 })),

@@ -40,7 +40,9 @@ export function runKeys(runs: readonly { name: string }[]): Key[] {
 /** The epoch by which a run had made nineteen twentieths of its fall. */
 function settlingEpoch({ steps }: Descent): number {
   const [first, last] = [steps[0], steps.at(-1)].map((step) => step?.objective ?? 0);
-  return (first > last ? steps.find(({ objective }) => objective - last <= (first - last) / 20) : steps.at(-1))?.epoch ?? 0;
+  return (
+    (first > last ? steps.find(({ objective }) => objective - last <= (first - last) / 20) : steps.at(-1))?.epoch ?? 0
+  );
 }
 
 function lastEpoch({ steps }: Descent): number {

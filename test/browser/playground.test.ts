@@ -1,0 +1,203 @@
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { fitFile } from "../../dist/files.js";
+import { collisions, overflow, useBrowser } from "./browser.ts";
+
+const newPage = useBrowser();
+let server: ChildProcess;
+let address: string;
+
+beforeAll(async () => {
+  server = spawn(process.execPath, ["dist/cli.js", "playground", "--port", "0"]);
+  const [announcement] = await once(server.stdout, "data");
+  [address] = `${announcement}`.match(/http:\S+/);
+});
+afterAll(() => server.kill());
+
+const settled = (page) => page.waitForSelector('#results[aria-busy="false"]');
+
+async function visit(link = "", options = {}) {
+  const page = await newPage(options);
+  await page.goto(`${address}#${link}`);
+  await settled(page);
+  return page;
+}
+
+async function type(page, name, text) {
+  await page.fill(`[name=${name}]`, text);
+  await page.keyboard.press("Enter");
+  await settled(page);
+}
+
+async function open(page, name, text) {
+  await page.setInputFiles("#file", { name, mimeType: "text/csv", buffer: Buffer.from(text) });
+  await settled(page);
+}
+
+async function download(page, what) {
+  const [saved] = await Promise.all([page.waitForEvent("download"), page.click(`#download-${what}`)]);
+  return readFileSync(await saved.path(), "utf8");
+}
+
+const standing = async (page) => (await page.locator("#now tbody tr").first().locator("td").allTextContents()).map(Number);
+const numbers = ({ intercept, coefficients }) => [intercept, ...coefficients];
+
+test("opens on the chocolate run, whose model has the same bits as Node's", async () => {
+  const page = await visit();
+  const options = { method: "batch", reduction: "sum", rate: 0.001, start: [4, 1], epochs: 300 };
+  const model = JSON.parse(await download(page, "model"));
+  expect(numbers(model)).toEqual(numbers(await fitFile("examples/chocolate.csv", options)));
+  expect(model.intercept).toBeCloseTo(-3.448185705127312, 11);
+  expect(await page.textContent("#limit")).toContain("0.001018");
+  expect(await download(page, "report")).toContain(">Switzerland</text>");
+});
+
+test("steps as the textbook does, with the line, the path and the curves moving together", async () => {
+  const page = await visit();
+  const drawings = () => Promise.all(["data", "contour", "objective"].map((name) => page.innerHTML(`#plot-${name}`)));
+  await page.click("#rewind");
+  expect((await standing(page)).slice(2)).toEqual([4, 1]);
+  const before = await drawings();
+  await page.click("#step");
+  const rows = readFileSync("examples/chocolate.csv", "utf8").trim().split("\n").slice(1).map((line) => line.split(",").slice(1).map(Number));
+  const slope = (term) => rows.reduce((sum, [x, y]) => sum + 2 * (4 + x - y) * term(x), 0);
+  const stepped = [4 - 0.001 * slope(() => 1), 1 - 0.001 * slope((x) => x)];
+  expect(await standing(page)).toEqual([1, expect.any(Number), ...stepped.map((value) => expect.closeTo(value, 5))]);
+  for (const [at, drawing] of (await drawings()).entries()) expect(drawing).not.toBe(before[at]);
+});
+
+test("plays, and stays where it is paused", async () => {
+  const page = await visit();
+  await page.click("#play");
+  await page.waitForFunction(() => document.querySelector("#scrubber").valueAsNumber > 2);
+  await page.getByRole("button", { name: "Pause" }).click();
+  const paused = await page.textContent("#epoch");
+  await page.waitForTimeout(500);
+  expect(await page.textContent("#epoch")).toBe(paused);
+  expect(paused).not.toBe("Epoch 300 of 300");
+});
+
+test("explains a divergence past the slider's mark, offers no model, and recovers with scaling", async () => {
+  const page = await visit();
+  const mark = await page.locator("#limit").boundingBox();
+  const track = await page.locator("#rate-slider").boundingBox();
+  const pick = async (shift) => {
+    await page.mouse.click(track.x + 10, track.y + track.height / 2);
+    await page.mouse.click(mark.x + mark.width + shift, track.y + track.height / 2);
+    await settled(page);
+    return page.innerText("#reading");
+  };
+  expect(await pick(-5)).toMatch(/^Stopped/);
+  expect(await pick(4)).toMatch(/^Diverged.*above the stable limit of 0\.00102/s);
+  expect(await page.isDisabled("#download-model")).toBe(true);
+  await page.check("[name=scaling]");
+  await settled(page);
+  expect(await page.innerText("#reading")).toBe("Converged");
+  expect((await standing(page)).slice(2)).toEqual([expect.closeTo(-3.79217, 5), expect.closeTo(2.548737, 5)]);
+});
+
+test("keeps a race in the URL", async () => {
+  const page = await visit();
+  await page.check("[value=nesterov]");
+  await type(page, "rate", "0.0002");
+  const again = await visit(new URL(page.url()).hash.slice(1));
+  expect(await again.locator("#now tbody th").allTextContents()).toEqual(["batch", "nesterov"]);
+  expect(await again.innerText("#now")).toBe(await page.innerText("#now"));
+});
+
+test("copies code and a command that give the page's own model", async () => {
+  const page = await visit("data=exam&l2=0.01", { permissions: ["clipboard-read", "clipboard-write"] });
+  const copy = async (what) => {
+    await page.click(`[data-copy=${what}]`);
+    return page.evaluate(() => navigator.clipboard.readText());
+  };
+  const expected = numbers(JSON.parse(await download(page, "model")));
+  const command = `${(await copy("command")).replace("fall-line", "node dist/cli.js")} --json`;
+  expect(numbers(JSON.parse(execFileSync("sh", ["-c", command], { stdio: "pipe" })))).toEqual(expected);
+  const printed = execFileSync("node_modules/.bin/tsx", ["--input-type=module"], { input: await copy("code"), env: { PATH: process.env.PATH } });
+  expect(`${printed}`.match(/-?\d[\d.e-]*/g).map(Number)).toEqual(expected);
+});
+
+test("fits a dropped file, and shows markup in it as text", async () => {
+  const page = await visit();
+  const [x, y, label] = ["<img src=x>", "<b>y</b>", "</text><i>one"];
+  const text = `name;${x};${y}\n${label};1,5;4\ntwo;2,5;6\nthree;3,5;8\nfour;5;11\n`;
+  await page.evaluate((contents) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([contents], "<u>mine.csv"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  }, text);
+  await settled(page);
+  expect(await page.textContent(".equation")).toBe(`${y} = 1 + 2 × ${x}`);
+  expect(await page.locator("#plot-data text").allTextContents()).toContain(label);
+  expect(await page.locator(".layout :is(img, b, i, u)").count()).toBe(0);
+  const saved = await newPage();
+  await saved.setContent(await download(page, "report"));
+  expect(await saved.locator("img, b, i, u").count()).toBe(0);
+});
+
+test("holds a link's settings until its file is opened again", async () => {
+  const page = await visit("data=file&target=x0&features=y&epochs=7");
+  expect(await page.textContent("#problem")).toMatch(/Open it again/);
+  await open(page, "multiple.csv", readFileSync("examples/multiple.csv"));
+  expect(await page.textContent(".equation")).toMatch(/^x0 = \S+ \+ \S+ × y$/);
+});
+
+test("says what is wrong with a file or a setting, and shows no stale fit", async () => {
+  const page = await visit();
+  await open(page, "stray.csv", "x,y\n1,2\n2,4\n3,12o\n4,8\n5,10\n6,12\n");
+  expect(await page.textContent("#problem")).toContain('"12o"');
+  expect(await page.isHidden("#outcome")).toBe(true);
+  await page.selectOption("[name=data]", "simple");
+  await settled(page);
+  await type(page, "rate", "fast");
+  expect(await page.textContent("#problem")).toMatch(/rate.*"fast"/);
+  await type(page, "rate", "0.01");
+  expect(await page.isHidden("#problem")).toBe(true);
+});
+
+test("answers input during a long fit of diamonds.csv, and lets a newer setting take over", async () => {
+  const page = await visit();
+  const file = "../shared/data/real/diamonds.csv";
+  await open(page, "diamonds.csv", readFileSync(file));
+  await page.selectOption("[name=target]", "price");
+  await settled(page);
+  await page.check("[value=stochastic]");
+  await page.uncheck("[name=scaling]");
+  await type(page, "rate", "1e-7");
+  await page.fill("[name=epochs]", "10000000");
+  await page.keyboard.press("Enter");
+  await page.waitForFunction(() => /epoch \d+ of 10000000/.test(document.querySelector("#status").textContent));
+  await page.uncheck("[value=stochastic]");
+  await page.check("[name=scaling]");
+  await settled(page);
+  const inNode = await fitFile(file, { target: "price", method: "batch", epochs: 10_000_000 });
+  expect(numbers(JSON.parse(await download(page, "model")))).toEqual(numbers(inNode));
+  expect(Buffer.byteLength(await download(page, "report"))).toBeLessThan(2e6);
+});
+
+test("works by keyboard alone", async () => {
+  const page = await visit();
+  for (const key of ["Tab", "Enter", "Tab", "Tab", "Enter", "Shift+Tab", "Space", "Space"]) await page.keyboard.press(key);
+  expect(await page.textContent("#epoch")).toBe("Epoch 2 of 300");
+  await page.focus("[name=rate]");
+  for (const key of ["Tab", "End"]) await page.keyboard.press(key);
+  await settled(page);
+  expect(await page.innerText("#reading")).toMatch(/^Diverged/);
+});
+
+test.each([
+  [1360, "light"],
+  [340, "dark"],
+])("shows every example at %i pixels, %s, with nothing overlapping or spilling", async (width, colorScheme) => {
+  const page = await visit("", { viewport: { width, height: 800 }, colorScheme });
+  for (const id of await page.$$eval("[name=data] option", (options) => options.map(({ value }) => value))) {
+    await page.selectOption("[name=data]", id);
+    await settled(page);
+    expect([id, await page.isHidden("#problem"), await page.locator("#reading .failed").count()]).toEqual([id, true, 0]);
+    expect(await collisions(page)).toEqual([]);
+    expect(await overflow(page)).toBeLessThanOrEqual(0);
+  }
+});

@@ -31,6 +31,8 @@ let ownFile: File | undefined;
 let waiting: URLSearchParams | undefined;
 let scene: Scene | undefined;
 let newestTask = 0;
+/** Changes of the data are made one after another, so that a slow file cannot land after a later choice. */
+let changing: Promise<void> | undefined;
 
 function say(status: string): void {
   byId("status").textContent = status;
@@ -76,17 +78,17 @@ async function update(change?: () => Promise<void>): Promise<void> {
   const isNewest = (): boolean => task === newestTask;
   byId("results").ariaBusy = "true";
   try {
-    await change?.();
+    changing = Promise.allSettled([changing]).then(() => change?.());
+    await changing;
     if (!isNewest()) return;
     tidyForm();
-    const settings = readForm();
-    history.replaceState(null, "", `#${writeSettings(settings, defaults)}`);
-    const outcome = await engine.run(settings);
+    const outcome = await engine.run(readForm());
     if (isNewest()) present(outcome);
   } catch (error) {
     if (isNewest()) withdraw((error as Error).message);
   }
   if (!isNewest()) return;
+  if (!waiting) history.replaceState(null, "", `#${writeSettings(readForm(), defaults)}`);
   byId("results").ariaBusy = "false";
   say("");
 }
@@ -97,6 +99,7 @@ async function choose(data: string | File, link?: URLSearchParams): Promise<void
   const file = typeof data === "string" ? example?.file && new File([example.file.text], example.file.name) : data;
   const { columns, rows = 0, ...usual } = file ? await engine.open(file) : {};
   if (!example) ownFile = file;
+  waiting = undefined;
   defaults = { ...blankSettings, ...usual, ...example?.settings, data: example?.id ?? "file" };
   const linked = link && readSettings(link, defaults);
   const fits = linked && (!columns || [linked.target, ...linked.features].every((name) => columns.includes(name)));
@@ -110,9 +113,7 @@ async function choose(data: string | File, link?: URLSearchParams): Promise<void
 function openFile(file: File | undefined): void {
   if (!file) return;
   say(`Reading ${file.name}`);
-  const link = waiting;
-  waiting = undefined;
-  update(() => choose(file, link));
+  update(() => choose(file, waiting));
 }
 
 function followLink(): void {
@@ -120,8 +121,8 @@ function followLink(): void {
   const data = link.get("data") ?? "";
   update(async () => {
     if (data !== "file" || ownFile) return choose(data === "file" && ownFile ? ownFile : data, link);
-    waiting = link;
     await choose(examples[0].id);
+    waiting = link;
     tidyForm();
     field("data").value = "";
     throw new Error(
@@ -132,6 +133,7 @@ function followLink(): void {
 
 /** A start and a rate suit one objective, so a change of the objective clears those that it would spoil. */
 function changeSetting(name: string): void {
+  if (waiting && name !== "data") return;
   if (["features", "target", "degree", "loss"].includes(name)) field("start").value = "";
   if (["features", "target", "degree", "loss", "reduction"].includes(name)) field("rate").value = "";
   const { data, target, ...rest } = readForm();

@@ -1,6 +1,7 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import typescript from "typescript";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { fitFile } from "../../dist/files.js";
 import { collisions, overflow, useBrowser } from "./browser.ts";
@@ -41,7 +42,8 @@ async function download(page, what) {
   return readFileSync(await saved.path(), "utf8");
 }
 
-const standing = async (page) => (await page.locator("#now tbody tr").first().locator("td").allTextContents()).map(Number);
+const standing = async (page) =>
+  (await page.locator("#now tbody tr").first().locator("td").allTextContents()).map(Number);
 const numbers = ({ intercept, coefficients }) => [intercept, ...coefficients];
 
 test("opens on the chocolate run, whose model has the same bits as Node's", async () => {
@@ -61,7 +63,11 @@ test("steps as the textbook does, with the line, the path and the curves moving 
   expect((await standing(page)).slice(2)).toEqual([4, 1]);
   const before = await drawings();
   await page.click("#step");
-  const rows = readFileSync("examples/chocolate.csv", "utf8").trim().split("\n").slice(1).map((line) => line.split(",").slice(1).map(Number));
+  const rows = readFileSync("examples/chocolate.csv", "utf8")
+    .trim()
+    .split("\n")
+    .slice(1)
+    .map((line) => line.split(",").slice(1).map(Number));
   const slope = (term) => rows.reduce((sum, [x, y]) => sum + 2 * (4 + x - y) * term(x), 0);
   const stepped = [4 - 0.001 * slope(() => 1), 1 - 0.001 * slope((x) => x)];
   expect(await standing(page)).toEqual([1, expect.any(Number), ...stepped.map((value) => expect.closeTo(value, 5))]);
@@ -116,13 +122,14 @@ test("copies code and a command that give the page's own model", async () => {
   const expected = numbers(JSON.parse(await download(page, "model")));
   const command = `${(await copy("command")).replace("fall-line", "node dist/cli.js")} --json`;
   expect(numbers(JSON.parse(execFileSync("sh", ["-c", command], { stdio: "pipe" })))).toEqual(expected);
-  const printed = execFileSync("node_modules/.bin/tsx", ["--input-type=module"], { input: await copy("code"), env: { PATH: process.env.PATH } });
+  const input = typescript.transpile(await copy("code"), { target: "es2022", module: "es2022" });
+  const printed = execFileSync(process.execPath, ["--input-type=module"], { input, env: {} });
   expect(`${printed}`.match(/-?\d[\d.e-]*/g).map(Number)).toEqual(expected);
 });
 
 test("fits a dropped file, and shows markup in it as text", async () => {
   const page = await visit();
-  const [x, y, label] = ["<img src=x>", "<b>y</b>", "</text><i>one"];
+  const [x, y, label] = ["<img>", "<b>y</b>", "</text><i>one"];
   const text = `name;${x};${y}\n${label};1,5;4\ntwo;2,5;6\nthree;3,5;8\nfour;5;11\n`;
   await page.evaluate((contents) => {
     const dataTransfer = new DataTransfer();
@@ -180,7 +187,8 @@ test("answers input during a long fit of diamonds.csv, and lets a newer setting 
 
 test("works by keyboard alone", async () => {
   const page = await visit();
-  for (const key of ["Tab", "Enter", "Tab", "Tab", "Enter", "Shift+Tab", "Space", "Space"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "Enter", "Tab", "Tab", "Enter", "Shift+Tab", "Space", "Space"])
+    await page.keyboard.press(key);
   expect(await page.textContent("#epoch")).toBe("Epoch 2 of 300");
   await page.focus("[name=rate]");
   for (const key of ["Tab", "End"]) await page.keyboard.press(key);
@@ -196,7 +204,11 @@ test.each([
   for (const id of await page.$$eval("[name=data] option", (options) => options.map(({ value }) => value))) {
     await page.selectOption("[name=data]", id);
     await settled(page);
-    expect([id, await page.isHidden("#problem"), await page.locator("#reading .failed").count()]).toEqual([id, true, 0]);
+    expect([id, await page.isHidden("#problem"), await page.locator("#reading .failed").count()]).toEqual([
+      id,
+      true,
+      0,
+    ]);
     expect(await collisions(page)).toEqual([]);
     expect(await overflow(page)).toBeLessThanOrEqual(0);
   }

@@ -13,6 +13,7 @@ import { finish } from "./finish.ts";
 import { type HuberSetup, prepareHuber } from "./huber.ts";
 import { type Outcome, runMethod } from "./run.ts";
 import { illConditioned, type Job, leastSquaresProblem, makeProblem, type Setup, setUp } from "./setup.ts";
+import { givenStart } from "./start.ts";
 
 /** Past this condition number, doubles cannot place a minimum to six digits by any method but the exact one. */
 const hopelessCondition = 1e13;
@@ -89,6 +90,8 @@ export function* fitting(job: Job, isWatched: boolean): Task<Model> {
   const { setup, problem, penalty, solution, warm, choice } = yield* pose(job, isWatched);
   const { method, options, design } = setup;
   const { features } = design.description;
+  // The exact answer needs no start, but one that fits no model is still a mistake.
+  if (options.start && method === "exact") givenStart(options.start, features, setup.scaling);
   const outcome =
     solution && method === "exact"
       ? yield* exactOutcome(setup, problem, solution, isWatched)

@@ -66,6 +66,11 @@ export function planMethod(loss: LossName, options: FitOptions, size: number, co
   const needsMatrix = method === "exact" || method === "newton" || (method === "coordinate" && !l1) || costs.isRemote;
   const withMatrix =
     method !== "dual" && size <= mostForMatrix && (needsMatrix || !(l1 || l2) || isMatrixQuicker(loss, size, costs));
+  if (loss === "hinge" && isStochastic(method) && !withMatrix && options.epochs === undefined) {
+    throw badOption(
+      `Method "${method}" cannot reach the minimum of the hinge with this many parameters. Give epochs to stop at, or leave the method out.`,
+    );
+  }
   if (method !== "auto") return { method, withMatrix };
   if (options.rate !== undefined) return { method: "batch", withMatrix };
   if (!withMatrix) return { method: wideMethod(loss, options, costs), withMatrix };

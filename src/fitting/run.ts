@@ -75,7 +75,7 @@ function failureOf({ problem, method, options }: Run, epochs: number): string {
   if (options.tolerance !== undefined && options.tolerance < 1e-9)
     return `${opening}: tolerance ${options.tolerance} is finer than rounding allows here. Raise it.`;
   if (options.method && options.method !== "auto" && !isNewton(method))
-    return `${opening}, as the columns are too nearly dependent for it. Leave the method out, or give epochs to stop at.`;
+    return `${opening}, as it is too slow on this problem. Leave the method out, or give epochs to stop at.`;
   const cure = problem.isPenalised ? "Raise the penalty" : "Add a penalty such as l2: 0.001";
   return `${opening}, as the objective is almost flat in some direction. ${cure}, or leave out columns that nearly repeat others.`;
 }

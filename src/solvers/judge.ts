@@ -1,6 +1,4 @@
 // Decides whether a point is the minimum, from an estimate of the way that is left. It never trusts a method's progress.
-import { multiply } from "../algebra/cholesky.ts";
-import { FallLineError } from "../base/error.ts";
 import { dot, plus, zeros } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
 import { losses } from "../objective/losses.ts";
@@ -8,6 +6,7 @@ import { type Evaluation, lassoChange, steepestSlope } from "../objective/object
 import type { Problem } from "../objective/problem.ts";
 import type { Verdict } from "./loop.ts";
 import { newtonStep } from "./newton.ts";
+import { runawayDirection, runawayError } from "./runaway.ts";
 
 /** What converged is to mean. */
 export interface Goal {
@@ -71,13 +70,10 @@ export class Judge {
     const curvature = this.measured.curvature as Float64Array;
     const step = newtonStep(current, curvature, problem.lasso);
     const verdict = this.weigh(step, current);
-    if (
-      this.mayRunAway &&
-      this.gap < 1e-12 * problem.typical.curvature &&
-      this.coefficientError(step, current) > 1e-3
-    ) {
-      const expected = dot(step, multiply(problem.expectedCurvature(), step));
-      if (dot(step, multiply(curvature, step)) < 1e-6 * expected) throw this.runaway(step);
+    if (this.mayRunAway && (verdict !== "far" || this.gap < 1e-12 * problem.typical.curvature)) {
+      const isMarching = this.coefficientError(step, current) > 1e-3;
+      const direction = yield* runawayDirection(problem, this.measured, isMarching ? step : undefined);
+      if (direction) throw runawayError(problem, direction, this.features);
     }
     return verdict;
   }
@@ -144,7 +140,8 @@ export class Judge {
         length += moved * moved * diagonal[index];
       }
       if (bend > 0) this.flattest = Math.min(this.flattest, bend / length);
-      if (this.mayRunAway && this.flattest < 1e-9) throw this.runaway(plus(current.point, -1, previous.point));
+      if (this.mayRunAway && this.flattest < 1e-9)
+        throw runawayError(problem, plus(current.point, -1, previous.point), this.features);
     }
     this.previous = current;
     const slope = steepestSlope(current, problem.lasso);
@@ -155,24 +152,5 @@ export class Judge {
       step[index] = -slope[index] / Math.max(flattest * diagonal[index], ridge ? ridge[index] : 0);
     }
     return step;
-  }
-
-  private runaway(direction: Float64Array): FallLineError {
-    const { scaling, parts } = this.problem;
-    const sizes = new Map<string, number>();
-    for (let index = 0; index < direction.length; index++) {
-      const name = this.features[scaling.kept[index % scaling.kept.length] - 1];
-      if (name !== undefined) sizes.set(name, Math.max(sizes.get(name) ?? 0, Math.abs(direction[index])));
-    }
-    const ranked = [...sizes].sort((a, b) => b[1] - a[1]).filter(([, size], _, [top]) => size > top[1] / 20);
-    const names =
-      ranked
-        .slice(0, 3)
-        .map(([name]) => JSON.stringify(name))
-        .join(", ") + (ranked.length > 3 ? " and others" : "");
-    const cause =
-      parts.loss === "logistic" ? "The classes are separable" : "Rows with a count of 0 are separable from the rest";
-    const cure = "Add a penalty such as l2: 0.001 (--l2 0.001), or leave out what separates them.";
-    return new FallLineError("separable", `${cause} by ${names}, so the best coefficients are infinite. ${cure}`);
   }
 }

@@ -65,6 +65,12 @@ class Epochs {
     return this.storage.load(this.state, this.start(layout.POINT_LIST), scaling.width, scaling.outputs);
   }
 
+  /** Starts the count of steps afresh, and with it all that was remembered of them. */
+  forget(): void {
+    this.state[layout.STEP_COUNT] = 0;
+    this.state.fill(0, this.start(layout.PENDING_LIST));
+  }
+
   private start(list: number): number {
     return layout.DESCENT_HEADER + list * this.problem.scaling.outputs * this.storage.stride;
   }
@@ -156,7 +162,7 @@ export function* untunedStochastic(
         return next;
       }
       rate /= 2;
-      epochs.fill(layout.MEAN_LIST, () => 0);
+      epochs.forget();
     }
     return undefined;
   };

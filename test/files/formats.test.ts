@@ -76,6 +76,16 @@ describe("Parquet", () => {
     },
   );
 
+  it("puts pandas's index first, so that it is not the target", async () => {
+    const columnData = ["x", "y", "__index_level_0__"].map((name) => ({ name, data: [1.5] }));
+    const kvMetadata = [{ key: "pandas", value: '{"index_columns":["__index_level_0__"]}' }];
+    expect(Object.keys(await read(parquetWriteBuffer({ columnData, kvMetadata })))).toEqual([
+      "__index_level_0__",
+      "x",
+      "y",
+    ]);
+  });
+
   it("reads many row groups, and only the columns that are named", async () => {
     const data = Array.from({ length: 10_000 }, (_, row) => row / 8);
     const columnData = ["a", "b", "y"].map((name) => ({ name, data, type: "DOUBLE" }));

@@ -120,6 +120,9 @@ describe("a row is never mistaken for something else", () => {
     ["cells that start with #", "x,y\n#N/A,1\n2,2\n#N/A,3\n", 3],
     ["colours", "colour,y\n#ff0000,1\n#00ff00,2\n#ff0000,3\n", 3],
     ["blank lines between all rows", "a,b,y\n\nc,d,1\n\ne,f,2\n\ng,h,\n", 3],
+    ["a first code among numbers", ",ticket,y\n0,PC 17,1\n1,113,2\n2,A/5,3\n3,373,4\n4,330,5\n", 5],
+    ["a first code, with no header", "PC 17,1\n113,2\nA/5,3\n373,4\n330,5\n", 5],
+    ["a missing value in the only column", 'x\n1\n""\n\n3\n', 3],
     ["quotes inside a cell", 'size,y\n5" disk,1\n"Big" Joe,2\n3" disk,3\n', 3],
   ])("%s", async (_, text, rowCount) => {
     expect((await parseTable(text)).rowCount).toBe(rowCount);
@@ -139,6 +142,7 @@ describe("a row is never mistaken for something else", () => {
     ["x,y\n12o,3\n2,5\n3,7\n4,9\n", /^Line 2, column "x".*"12o"/],
     ["x,y\nfoo,bar\n2,5\n3,7\n4,9\n", /^Line 2, column "x".*"foo"/],
     ["x,y\n1,3\n2,5\n3,7\noops,bad\n", /^Line 5, column "x".*"oops"/],
+    ["x,y\n\nfoo,3\n2,5\n3,7\n4,9\n", /^Line 3, column "x".*"foo"/],
     ["12o,3\n2,5\n3,7\n4,9\n", /^Line 1, column "column1".*"12o"/],
     ["Title\n\n# note\nx,y\n1,3\n\n2,5\n3,7o\n", /^Line 8, column "y"/],
     ["x,y\n", /has no rows/],

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { FallLineError } from "../../src/base/error.ts";
 import { seededRandom } from "../../src/base/random.ts";
 import { parseContents, parseTable } from "../../src/files/browser.ts";
-import { scanDelimited, scanRecords } from "../../src/files/scan/delimited.ts";
+import { scanDelimited, scanRecords, spelledColumns } from "../../src/files/scan/delimited.ts";
 import { toTable } from "../../src/table/columns.ts";
 import { columnsOf, lines, read } from "./helpers.ts";
 
@@ -14,8 +14,8 @@ const scan = (text, modes, separator = ",") =>
 
 describe("the scanner's numbers", () => {
   function expectExact(texts) {
-    const [{ values, texts: leftOver }] = scan(texts.join("\n"), ["."]).columns;
-    expect(leftOver).toBeUndefined();
+    const [{ values, listed }] = scan(texts.join("\n"), ["."]).columns;
+    expect(listed).toBeUndefined();
     expect(texts.filter((text, row) => !Object.is(values[row], Number(text)))).toEqual([]);
   }
 
@@ -46,10 +46,8 @@ describe("the scanner's numbers", () => {
   it.each(["1e", "1e+", "-", ".x", "1.2.3", "1e999", "0x10", "1 2", "--1", "Infinity", "1,5"])(
     "leave %j as a cell",
     (text) => {
-      const [{ values, texts }] = scan(`1\nword\n${text}\n`, ["."], ";").columns;
-      expect(texts[values[2]]).toBe(text);
-      const [alone] = scan(`1\n${text}\n`, ["."], ";").columns;
-      expect(alone.texts ? alone.texts[1] : alone.values[1]).toBe(text === "-" ? Number.NaN : text);
+      const [column] = spelledColumns(scan(`1\n${text}\n`, ["."], ";"));
+      expect(column).toEqual(text === "-" ? { values: Float64Array.of(1, Number.NaN) } : ["1", text]);
     },
   );
 });
@@ -84,10 +82,11 @@ describe("the tokeniser", () => {
         const records = [...scanRecords(bytes, separator)];
         expect(records.map(({ cells }) => cells)).toEqual(expected);
         const linesBefore = ({ start }) => bytes.toString("utf8", 0, start).split(/\r\n?|\n/).length - 1;
-        const { columns, rowLines, fault } = scan(text, Array(width).fill("cells"), separator);
+        const scanned = scan(text, Array(width).fill("cells"), separator);
+        const { rowLines, fault } = scanned;
         expect(fault).toBe(0);
         expect([...rowLines]).toEqual(records.filter(({ cells }) => cells.some(Boolean)).map(linesBefore));
-        const rows = Array.from(rowLines, (_, row) => columns.map(({ values, texts }) => texts[values[row]]));
+        const rows = Array.from(rowLines, (_, row) => spelledColumns(scanned).map((cells) => cells[row]));
         expect(rows).toEqual(expected.filter((cells) => cells.some(Boolean)));
       }),
       seeded,

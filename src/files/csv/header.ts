@@ -44,20 +44,32 @@ function hasNumbersForNames([first, ...body]: readonly TextRecord[], valueColumn
   );
 }
 
-/** Among the records above the first row of values, the one with the most names. After a gap, a tie goes to the later. */
-function findNames(leading: readonly TextRecord[], width: number, valueColumns: number[]): TextRecord | undefined {
+/** Whether a record has words where the rows below it have values. */
+function holdsNames({ cells }: TextRecord, below: readonly TextRecord[], valueColumns: readonly number[]): boolean {
+  const wordy = valueColumns.filter((column) => isWord(cells[column]));
+  if (wordy.length === valueColumns.length) return true;
+  // A word that starts like a number is a slip in a row, and one with more words below it is a code.
+  return wordy.some((column) => !/^[-+]?\d/.test(cells[column]) && !below.some((row) => isWord(row.cells[column])));
+}
+
+/** Among the first `count` records, the one with the most names. After a gap, a tie goes to the later. */
+function findNames(
+  rows: readonly TextRecord[],
+  count: number,
+  width: number,
+  valueColumns: number[],
+): TextRecord | undefined {
   let best: TextRecord | undefined;
-  let bestCount = 0;
-  leading.forEach((record, at) => {
+  rows.slice(0, count).forEach((record, at) => {
     const { cells, line } = record;
-    const words = valueColumns.map((column) => cells[column]).filter(isWord);
-    // A lone word that starts like a number is a slip in a row.
-    const isNames = words.length === valueColumns.length || words.some((word) => !/^[-+]?\d/.test(word));
-    if (!isNames || cells.length < Math.min(width, 2)) return;
-    const count = new Set(cells.filter(Boolean)).size;
-    const followsGap = at > 0 && line > leading[at - 1].line + leading[at - 1].lineCount;
-    const isFuller = countFilled(cells) > countFilled(best?.cells ?? []);
-    if ((count > bestCount && isFuller) || (count >= bestCount && followsGap)) [best, bestCount] = [record, count];
+    if (cells.length < Math.min(width, 2) || !holdsNames(record, rows.slice(at + 1), valueColumns)) return;
+    if (best) {
+      const gain = new Set(cells.filter(Boolean)).size - new Set(best.cells.filter(Boolean)).size;
+      const followsGap = line > rows[at - 1].line + rows[at - 1].lineCount;
+      const isBetter = (gain > 0 && countFilled(cells) > countFilled(best.cells)) || (gain >= 0 && followsGap);
+      if (!isBetter || valueColumns.some((column) => isValue(cells[column] ?? ""))) return;
+    }
+    best = record;
   });
   return best;
 }
@@ -104,7 +116,7 @@ export function findHeading(bytes: Uint8Array, sample: readonly TextRecord[], gi
     named = untitled.find(({ cells }) => countFilled(cells) >= width / 2) ?? untitled[0];
   } else if (given !== false) {
     const firstData = rows.findIndex(isData);
-    named = findNames(rows.slice(0, firstData < 0 ? rows.length : firstData), width, valueColumns);
+    named = findNames(rows, firstData < 0 ? rows.length : firstData, width, valueColumns);
     if (!named && (given || hasNumbersForNames(untitled, valueColumns))) named = untitled[0];
   }
   let names = named?.cells;

@@ -7,7 +7,7 @@ import { decodeText } from "../bytes/text.ts";
 import { type Chunk, type Demand, distinctNames, type Mode } from "../chunk.ts";
 import type { Host } from "../host.ts";
 import { badFile, checkColumnCount, longRow, rowLimit } from "../limits.ts";
-import { type DelimitedTask, type ScannedColumn, type ScannedRows, scanDelimited } from "../scan/delimited.ts";
+import { type DelimitedTask, type ScannedRows, scanDelimited, spelledColumns } from "../scan/delimited.ts";
 import { scanInOrder } from "../scan/in-order.ts";
 import { faults } from "../scan/kernel.ts";
 import { findFooter } from "./footer.ts";
@@ -60,24 +60,13 @@ function raggedRow({ header, named, separator }: Layout, line: number, cells: nu
   return badFile(`Line ${line} has ${counted(cells, "cell")}, but ${others} ${header.length}. ${cure}`);
 }
 
-function toCells(column?: ScannedColumn): Chunk["columns"][number] {
-  if (!column?.texts) return column;
-  const { texts, values } = column;
-  const cells = new Array<string>(values.length);
-  for (let row = 0; row < cells.length; row++) cells[row] = texts[values[row]];
-  return cells;
-}
-
 function cellsOnRequest(bytes: Uint8Array, task: DelimitedTask): Chunk["allCells"] {
-  return () => {
-    const { columns } = scanDelimited(bytes, { ...task, modes: task.modes.map(() => "cells") });
-    return columns.map((column) => toCells(column) as string[]);
-  };
+  return () => spelledColumns(scanDelimited(bytes, { ...task, modes: task.modes.map(() => "cells") })) as string[][];
 }
 
 /** Whether a scan that was made ahead gave each column as it is wanted now. */
 function serves(scanned: ScannedRows, asked: readonly Mode[], modes: readonly Mode[]): boolean {
-  return modes.every((mode, column) => mode === asked[column] || scanned.columns[column]?.texts);
+  return modes.every((mode, column) => mode === asked[column] || scanned.columns[column]?.listed);
 }
 
 /** Reads delimited text. Segments are scanned as if each began with a row, and again if one began inside quotes. */
@@ -119,7 +108,7 @@ export async function* readCsv(host: Host, contents: Contents, demand: Demand, s
     const { names, hint } = layout;
     const header = layout.named && layout.header;
     const allCells = size ? cellsOnRequest(bytes.slice(), task) : undefined;
-    yield { names, header, hint, allCells, columns: scanned.columns.map(toCells), places, unit: "Line" };
+    yield { names, header, hint, allCells, columns: spelledColumns(scanned), places, unit: "Line" };
   }
   if (comments > 0) host.notes.add(`Left out ${counted(comments, "comment line")} among the rows, starting with #.`);
 }

@@ -1,4 +1,11 @@
-import { type AsyncBuffer, type DecodedArray, parquetMetadataAsync, parquetRead, parquetSchema } from "hyparquet";
+import {
+  type AsyncBuffer,
+  type DecodedArray,
+  type FileMetaData,
+  parquetMetadataAsync,
+  parquetRead,
+  parquetSchema,
+} from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { refuseIfAborted } from "../../base/abort.ts";
 import { FallLineError } from "../../base/error.ts";
@@ -37,6 +44,14 @@ async function explained<Result>(name: string, work: () => Promise<Result>): Pro
   }
 }
 
+/** pandas stores its index last, where it would be the default target. It comes first, as it does in pandas's CSV. */
+function columnNames(metadata: FileMetaData): string[] {
+  const names = parquetSchema(metadata).children.map(({ element }) => element.name);
+  const pandas = metadata.key_value_metadata?.find(({ key }) => key === "pandas")?.value;
+  const index: unknown[] = JSON.parse(pandas ?? "{}").index_columns ?? [];
+  return names.sort((one, other) => Number(index.includes(other)) - Number(index.includes(one)));
+}
+
 /** Undefined unless every cell is a number or null. */
 function joinNumbers(pages: readonly DecodedArray[], count: number): Float64Array | undefined {
   const values = new Float64Array(count);
@@ -68,7 +83,7 @@ export async function* readParquet(
   const { name } = host.source;
   const file = await randomAccess(host, contents);
   const metadata = await explained(name, async () => parquetMetadataAsync(file));
-  const names = await explained(name, async () => parquetSchema(metadata).children.map(({ element }) => element.name));
+  const names = await explained(name, async () => columnNames(metadata));
   checkColumnCount(names.length);
   const groups = metadata.row_groups;
   const rowCount = groups.reduce((sum, group) => sum + Number(group.num_rows), 0);

@@ -14,9 +14,9 @@ export interface TextRecord {
   lineCount: number;
 }
 
-/** A column of a segment. With `texts`, its values are positions among them. */
+/** A column of a segment. If it is `listed`, its values are positions among its texts. */
 export interface ScannedColumn extends ReadyNumbers {
-  texts?: string[];
+  listed?: boolean;
 }
 
 export interface DelimitedTask {
@@ -29,6 +29,10 @@ export interface DelimitedTask {
 export interface ScannedRows extends Report {
   columns: (ScannedColumn | undefined)[];
   rowLines: Float64Array;
+  /** The texts of all columns, each with a zero after it. As one string they are cheap to hold and to send. */
+  texts: string;
+  /** The column of each text. */
+  owners: Int32Array;
   buffer: ArrayBuffer;
 }
 
@@ -44,7 +48,7 @@ export function* scanRecords(bytes: Uint8Array, separator: string): Generator<Te
     kernel.run.scanRecord(kernel.start + start, texts, columnLimit + 1);
     const { fault, stop, lines, entries } = kernel.report();
     if (fault) return;
-    yield { cells: kernel.texts(texts, entries), start, end: stop, line, lineCount: lines };
+    yield { cells: kernel.text(texts, entries - 1).split("\0"), start, end: stop, line, lineCount: lines };
     start = stop;
     line += lines;
   }
@@ -69,20 +73,42 @@ export function scanDelimited(bytes: Uint8Array, task: DelimitedTask, spare?: Ar
   kernel.run.scanColumns(kernel.start, width, statesAt, linesAt, cacheAt, ownersAt, textsAt);
   const report = kernel.report();
 
-  const listed = kernel.texts(textsAt, report.entries);
-  const owners = new Int32Array(kernel.buffer, ownersAt, listed.length);
-  const texts = modes.map((): string[] => []);
-  for (let at = 0; at < listed.length; at++) texts[owners[at]].push(listed[at]);
-  const needed = modes.map((mode, at) => (mode === "cells" || texts[at].every(isGapAmongValues) ? mode : "cells"));
+  const texts = kernel.text(textsAt, report.entries);
+  const textCount = modes.reduce((sum, _, column) => sum + states[column * 4 + 2], 0);
+  const owners = new Int32Array(kernel.buffer, ownersAt, textCount);
+  const needed = [...modes];
+  if (modes.some((mode, column) => mode !== "cells" && states[column * 4 + 2] > 0)) {
+    for (let at = 0, start = 0; at < textCount; at++) {
+      const end = texts.indexOf("\0", start);
+      if (needed[owners[at]] !== "cells" && !isGapAmongValues(texts.slice(start, end))) needed[owners[at]] = "cells";
+      start = end + 1;
+    }
+  }
   if (needed.some((mode, at) => mode !== modes[at])) return scanDelimited(bytes, { ...task, modes: needed }, spare);
 
-  const output = new Output(kernel, (addresses.filter(Boolean).length + 1) * report.rows * 8, spare);
+  const output = new Output(kernel, (addresses.filter(Boolean).length + 1) * report.rows * 8 + textCount * 4, spare);
   const columns = modes.map((mode, column): ScannedColumn | undefined => {
     if (mode === "skip") return undefined;
     const values = output.doubles(addresses[column], report.rows);
-    if (mode === "cells") return { values, texts: texts[column] };
+    if (mode === "cells") return { values, listed: true };
     const forms = mode === "." ? states[column * 4 + 1] : 0;
     return { values, point: forms > 1 ? "decimal" : forms ? "unclear" : undefined };
   });
-  return { ...report, columns, rowLines: output.doubles(linesAt, report.rows), buffer: output.buffer };
+  const rowLines = output.doubles(linesAt, report.rows);
+  return { ...report, columns, rowLines, texts, owners: output.integers(ownersAt, textCount), buffer: output.buffer };
+}
+
+/** The columns of a scan, with each listed one as its cells. */
+export function spelledColumns({ columns, texts, owners }: ScannedRows): (string[] | ReadyNumbers | undefined)[] {
+  const lists = columns.map((column): string[] | undefined => (column?.listed ? [] : undefined));
+  const all = texts.split("\0");
+  for (let at = 0; at < owners.length; at++) lists[owners[at]]?.push(all[at]);
+  return columns.map((column, at) => {
+    const list = lists[at];
+    if (!column || !list) return column;
+    const { values } = column;
+    const cells = new Array<string>(values.length);
+    for (let row = 0; row < cells.length; row++) cells[row] = list[values[row]];
+    return cells;
+  });
 }

@@ -75,11 +75,6 @@ export class Kernel {
     return decodeText(new Uint8Array(this.buffer, address, length).slice());
   }
 
-  /** Texts that each end with a zero byte. */
-  texts(address: number, length: number): string[] {
-    return length === 0 ? [] : this.text(address, length - 1).split("\0");
-  }
-
   report(): Report {
     const [fault, stop, lines, rows, entries, detail, extra] = new Int32Array(this.buffer, this.run.reportTable(), 7);
     return { fault, stop: stop - this.start, lines, rows, entries, detail, extra };

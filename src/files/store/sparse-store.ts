@@ -51,8 +51,10 @@ export class SparseStore {
     this.data.append(data);
   }
 
-  /** A copy in memory of rows `start` up to `end`. */
-  slice(start = 0, end = this.rowCount): { x: SparseMatrix; y: Float64Array } {
+  /** A copy in memory of the rows that there are from `from` up to `to`. */
+  slice(from = 0, to = this.rowCount): { x: SparseMatrix; y: Float64Array } {
+    const end = Math.max(0, Math.min(Math.trunc(to), this.rowCount));
+    const start = Math.max(0, Math.min(Math.trunc(from), end));
     const entries = this.starts[end] - this.starts[start];
     const part = {
       starts: new Int32Array(end - start + 1),

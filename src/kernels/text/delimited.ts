@@ -225,7 +225,8 @@ export function scanColumns(
       if (!done) {
         at = findCell(at);
         if (fault) break;
-        if (cellEnd > cellStart) filled = column + 1;
+        // In a file of one column, "" is how a missing value is told from a blank line.
+        if (cellEnd > cellStart || (cellQuoted && width === 1 && column === 0)) filled = column + 1;
         if (mode !== skipped) storeCell(column, state, load<usize>(state, 12) + rows * 8);
       }
       column++;

@@ -1,0 +1,1 @@
+export { addProducts, addScores, lossOfRows, weightedSum } from "../online/window";

@@ -71,7 +71,7 @@ export type Peer = Contender & {
 };
 
 /** Every one that is given must hold. */
-export interface Targets {
+interface Targets {
   /** The peer's time over ours. */
   faster?: number;
   /** The most memory that ours may take. */

@@ -11,7 +11,7 @@ import type { Judge } from "./score.ts";
 
 const repeats: Repeats = { calls: 5, leastSeconds: 0.5, mostSeconds: 4 };
 
-const timeoutSeconds = 120;
+const timeoutSeconds = 60;
 const python = join(peersFolder, "bin", "python");
 
 export interface Measured {
@@ -34,6 +34,7 @@ function execute([program, ...args]: string[], threads = availableParallelism(),
     encoding: "utf8",
     timeout: timeoutSeconds * 1000,
   });
+  if (error && "code" in error && error.code === "ETIMEDOUT") throw new Error(`Not done after ${timeoutSeconds} s.`);
   if (error) throw error;
   if (status === 0) return;
   const lines = stderr.trim().split("\n");

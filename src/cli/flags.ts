@@ -103,9 +103,12 @@ const libraryFlags: Record<Exclude<keyof FileOptions, "signal" | "model" | "onPr
 
 const usages = new Map(Object.entries({ ...libraryFlags, ...intervalFlags }).map(([name, [usage]]) => [name, usage]));
 
-/** The ways that the library's sentences name an option. What is in quotes is the user's, and is passed over. */
+/**
+ * The ways that the library's sentences name an option: `dateOrder`, Option rate, or l2: 0.1, maybe with the flag after
+ * it in brackets. What is in quotes is the user's, and is passed over.
+ */
 const mention =
-  /"(?:[^"\\]|\\.)*"|`(\w+)`(?: \(--[\w-]+\))?|(?<=^Option )(\w+)|\b(\w+): (?:"([\w-]+)"|(\d(?:[\d.e-]*\d)?))/g;
+  /"(?:[^"\\]|\\.)*"|(?:`(\w+)`|(?<=^Option )(\w+)|\b(\w+): (?:"([\w-]+)"|(\d(?:[\d.e-]*\d)?)))(?: \(--[^)]+\))?/g;
 
 /** A sentence of the library's, with each option that it names, such as `dateOrder`, spelled as its flag. */
 export function inFlagTerms(sentence: string): string {

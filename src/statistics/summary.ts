@@ -117,9 +117,9 @@ function summariseTerms(model: Model, level: number, perfect: boolean): TermSumm
       if (!perfect && Number.isFinite(estimate / standardError)) {
         term.statistic = estimate / standardError;
         term.pValue = twoSidedTail(term.statistic, degrees);
+        term.lower = estimate - reach * standardError;
+        term.upper = estimate + reach * standardError;
       }
-      term.lower = estimate - reach * standardError;
-      term.upper = estimate + reach * standardError;
       const inflation = uncertainty?.inflation?.[place];
       if (typeof inflation === "number") term.inflation = inflation;
     }

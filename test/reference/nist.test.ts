@@ -7,7 +7,7 @@ const sets = Object.entries(readJson("nist/certified.json"));
 
 describe.each(interfaces)("through $name", ({ fitPath }) => {
   test.each(sets)("%s has its certified values", async (name, certified) => {
-    const options = { target: "y", degree: certified.degree, ...(!certified.intercept && { intercept: false }) };
+    const options = { target: "y", degree: certified.degree ?? 1, ...(!certified.intercept && { intercept: false }) };
     const { terms, residualSd, rSquared, fStatistic } = (await fitPath(dataPath(`nist/${name}.csv`), options)).summary;
     const column = (field) => terms.map((term) => term[field]);
     expectClose(column("estimate"), certified.estimates, 10 ** -12.5);

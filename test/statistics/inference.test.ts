@@ -77,7 +77,7 @@ describe("summary", () => {
   ])("tests nothing for %s, and says why", (_, x, y, options) => {
     const result = summary(fit(x, y, options));
     expectPlain(result);
-    expect(result.terms.filter((term) => "pValue" in term || "statistic" in term)).toEqual([]);
+    expect(result.terms.filter((term) => "pValue" in term || "statistic" in term || "lower" in term)).toEqual([]);
     expect(Object.keys(result).filter((field) => ["fStatistic", "fPValue", "aic"].includes(field))).toEqual([]);
     expect(result.notes.join(" ")).toMatch(/perfect|no standard errors/);
   });

@@ -1,9 +1,10 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { afterAll, expect } from "vitest";
+import { afterAll, expect, onTestFinished } from "vitest";
 
 /** The built command. */
 export const command = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
@@ -11,6 +12,26 @@ export const command = fileURLToPath(new URL("../../dist/cli.js", import.meta.ur
 /** Runs the command to its end, with `input` on its standard input. */
 export function run(args, input = "") {
   return spawnSync(process.execPath, [command, ...args], { input, encoding: "utf8", maxBuffer: 2 ** 28 });
+}
+
+const pretendTerminal = `
+  import { WriteStream } from "node:tty";
+  const { cursorTo, clearLine } = WriteStream.prototype;
+  for (const stream of [process.stdout, process.stderr]) Object.assign(stream, { isTTY: true, cursorTo, clearLine });`;
+
+/** Starts the command. `ended` resolves to how it ended and what it wrote to standard error. */
+export function start(args, { terminal = false } = {}) {
+  const preload = terminal ? ["--import", `data:text/javascript,${encodeURIComponent(pretendTerminal)}`] : [];
+  const child = spawn(process.execPath, [...preload, command, ...args]);
+  onTestFinished(() => void child.kill());
+  let stderr = "";
+  child.stdin.on("error", () => {});
+  child.stdout.setEncoding("utf8");
+  child.stderr.setEncoding("utf8").on("data", (text) => {
+    stderr += text;
+  });
+  const ended = once(child, "close").then(([status, signal]) => ({ status, signal, stderr }));
+  return { child, ended };
 }
 
 /** What a run that must succeed prints with `--json`. */
@@ -38,4 +59,11 @@ export function scratchFolder() {
     if (text !== undefined) writeFileSync(path, text);
     return path;
   };
+}
+
+/** An object of columns as CSV. Nothing is quoted. */
+export function toCsv(columns) {
+  const lists = Object.values(columns);
+  const rows = lists[0].map((_, row) => lists.map((list) => list[row]));
+  return `${[Object.keys(columns), ...rows].join("\n")}\n`;
 }

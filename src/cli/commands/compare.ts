@@ -119,7 +119,7 @@ export async function compareCommand(location: string, flags: CompareFlags): Pro
       return { best, notes: reference.notes, entries: results.map((result) => toEntry(result, best, spreads)) };
     }),
   );
-  printNotes(notes);
+  printNotes(notes.filter((note) => !note.includes("standard errors")));
   return print(
     json
       ? printableJson({ best: { ...best, trace: undefined }, methods: entries })

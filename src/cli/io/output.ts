@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { fstatSync, rmSync, writeFileSync } from "node:fs";
 import { access, constants, realpath, rename, stat, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
@@ -18,10 +18,15 @@ export function writeFailure(destination: string, cause: unknown): FallLineError
 }
 
 /** Writes to standard output, and resolves once the reader has taken it, so that a slow reader holds the writer back. */
-export function print(text: string): Promise<void> {
-  return new Promise((taken, failed) => {
-    process.stdout.write(text, (error) => (error ? failed(writeFailure("to standard output", error)) : taken()));
-  });
+export async function print(text: string): Promise<void> {
+  const { stdout } = process;
+  try {
+    // On a file, Node's stream takes a short write for a whole one, so a disk that fills would go unnoticed.
+    if (fstatSync(stdout.fd).isFile()) writeFileSync(stdout.fd, Buffer.from(text));
+    else await new Promise<void>((taken, failed) => stdout.write(text, (error) => (error ? failed(error) : taken())));
+  } catch (error) {
+    throw writeFailure("to standard output", error);
+  }
 }
 
 /** Writes notes for the user to standard error. */

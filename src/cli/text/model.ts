@@ -53,7 +53,7 @@ function termLines({ terms, level, distribution, errors }: Summary, allTerms: bo
     ["Term", (term) => term.name],
   ];
   const numbers = [
-    field("Estimate", "estimate"),
+    field("Estimate", "estimate", (value) => formatNumber(value, 7)),
     field(errors === "robust" ? "Robust error" : "Std. error", "standardError"),
     field(distribution === "normal" ? "z" : "t", "statistic", brief),
     field("p", "pValue", formatPValue),

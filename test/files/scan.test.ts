@@ -4,18 +4,18 @@ import { describe, expect, it } from "vitest";
 import { FallLineError } from "../../src/base/error.ts";
 import { seededRandom } from "../../src/base/random.ts";
 import { parseContents, parseTable } from "../../src/files/browser.ts";
-import { scanDelimited, scanRecords, spelledColumns } from "../../src/files/scan/delimited.ts";
+import { readColumns } from "../../src/files/csv/columns.ts";
+import { scanRecords } from "../../src/files/scan/records.ts";
 import { toTable } from "../../src/table/columns.ts";
 import { columnsOf, lines, read } from "./helpers.ts";
 
 const seeded = { seed: 1, numRuns: 400 };
-const scan = (text, modes, separator = ",") =>
-  scanDelimited(Buffer.from(text), { kind: "delimited", separator, modes });
+const scan = (text, modes, separator = ",") => readColumns(Buffer.from(text), { kind: "delimited", separator, modes });
 
 describe("the scanner's numbers", () => {
   function expectExact(texts) {
-    const [{ values, listed }] = scan(texts.join("\n"), ["."]).columns;
-    expect(listed).toBeUndefined();
+    const [{ values }] = scan(texts.join("\n"), ["."]).columns;
+    expect(values).toHaveLength(texts.length);
     expect(texts.filter((text, row) => !Object.is(values[row], Number(text)))).toEqual([]);
   }
 
@@ -46,7 +46,7 @@ describe("the scanner's numbers", () => {
   it.each(["1e", "1e+", "-", ".x", "1.2.3", "1e999", "0x10", "1 2", "--1", "Infinity", "1,5"])(
     "leave %j as a cell",
     (text) => {
-      const [column] = spelledColumns(scan(`1\n${text}\n`, ["."], ";"));
+      const [column] = scan(`1\n${text}\n`, ["."], ";").columns;
       expect(column).toEqual(text === "-" ? { values: Float64Array.of(1, Number.NaN) } : ["1", text]);
     },
   );
@@ -86,7 +86,7 @@ describe("the tokeniser", () => {
         const { rowLines, fault } = scanned;
         expect(fault).toBe(0);
         expect([...rowLines]).toEqual(records.filter(({ cells }) => cells.some(Boolean)).map(linesBefore));
-        const rows = Array.from(rowLines, (_, row) => spelledColumns(scanned).map((cells) => cells[row]));
+        const rows = Array.from(rowLines, (_, row) => scanned.columns.map((cells) => cells[row]));
         expect(rows).toEqual(expected.filter((cells) => cells.some(Boolean)));
       }),
       seeded,

@@ -1,6 +1,6 @@
 import { readNumber } from "../../table/cells.ts";
 import { show } from "../../table/messages.ts";
-import { scanRecords, type TextRecord } from "../scan/delimited.ts";
+import { scanRecords, type TextRecord } from "../scan/records.ts";
 import { countFilled, isValue, isWord } from "./cells.ts";
 import type { Heading } from "./header.ts";
 

@@ -1,5 +1,5 @@
 import { isGapAmongValues } from "../../table/cells.ts";
-import type { TextRecord } from "../scan/delimited.ts";
+import type { TextRecord } from "../scan/records.ts";
 import { countFilled, filledWidth, isValue, isWord, usualWidth } from "./cells.ts";
 import { isComment } from "./separator.ts";
 

@@ -4,12 +4,13 @@ import { counted, listSome, show } from "../../table/messages.ts";
 import type { Contents } from "../bytes/open.ts";
 import { joinBytes } from "../bytes/pieces.ts";
 import { decodeText } from "../bytes/text.ts";
-import { type Chunk, type Demand, distinctNames, type Mode } from "../chunk.ts";
+import { type Chunk, type Demand, distinctNames } from "../chunk.ts";
 import type { Host } from "../host.ts";
 import { badFile, checkColumnCount, longRow, rowLimit } from "../limits.ts";
-import { type DelimitedTask, type ScannedRows, scanDelimited, spelledColumns } from "../scan/delimited.ts";
+import { type DelimitedTask, scanDelimited } from "../scan/delimited.ts";
 import { scanInOrder } from "../scan/in-order.ts";
 import { faults } from "../scan/kernel.ts";
+import { readColumns } from "./columns.ts";
 import { findFooter } from "./footer.ts";
 import { findHeading, type Heading } from "./header.ts";
 import { findSeparator, sampleRecords } from "./separator.ts";
@@ -61,12 +62,7 @@ function raggedRow({ header, named, separator }: Layout, line: number, cells: nu
 }
 
 function cellsOnRequest(bytes: Uint8Array, task: DelimitedTask): Chunk["allCells"] {
-  return () => spelledColumns(scanDelimited(bytes, { ...task, modes: task.modes.map(() => "cells") })) as string[][];
-}
-
-/** Whether a scan that was made ahead gave each column as it is wanted now. */
-function serves(scanned: ScannedRows, asked: readonly Mode[], modes: readonly Mode[]): boolean {
-  return modes.every((mode, column) => mode === asked[column] || scanned.columns[column]?.listed);
+  return () => readColumns(bytes, { ...task, modes: task.modes.map(() => "cells") }).columns as string[][];
 }
 
 /** Reads delimited text. Segments are scanned as if each began with a row, and again if one began inside quotes. */
@@ -94,9 +90,7 @@ export async function* readCsv(host: Host, contents: Contents, demand: Demand, s
       for (const note of footer.notes) host.notes.add(note);
     }
     const task = nextTask(whole) as DelimitedTask;
-    const ahead = unfinished.length === 0 ? turn.done : undefined;
-    const scanned =
-      ahead && serves(ahead.scanned, ahead.task.modes, task.modes) ? ahead.scanned : scanDelimited(bytes, task);
+    const scanned = readColumns(bytes, task, unfinished.length === 0 ? turn.done : undefined);
 
     const { fault, rowLines: places } = scanned;
     for (let row = 0; row < places.length; row++) places[row] += line;
@@ -108,7 +102,7 @@ export async function* readCsv(host: Host, contents: Contents, demand: Demand, s
     const { names, hint } = layout;
     const header = layout.named && layout.header;
     const allCells = size ? cellsOnRequest(bytes.slice(), task) : undefined;
-    yield { names, header, hint, allCells, columns: spelledColumns(scanned), places, unit: "Line" };
+    yield { names, header, hint, allCells, columns: scanned.columns, places, unit: "Line" };
   }
   if (comments > 0) host.notes.add(`Left out ${counted(comments, "comment line")} among the rows, starting with #.`);
 }

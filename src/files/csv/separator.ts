@@ -1,4 +1,4 @@
-import { scanRecords, type TextRecord } from "../scan/delimited.ts";
+import { scanRecords, type TextRecord } from "../scan/records.ts";
 import { countFilled, isValue, usualWidth } from "./cells.ts";
 
 /** In the order that settles a tie. */

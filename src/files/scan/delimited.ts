@@ -1,18 +1,5 @@
-import { isGapAmongValues } from "../../table/cells.ts";
 import type { Mode, ReadyNumbers } from "../chunk.ts";
-import { columnLimit } from "../limits.ts";
 import { loadKernel, Output, type Report } from "./kernel.ts";
-
-/** A row or any other line of a delimited file. */
-export interface TextRecord {
-  cells: string[];
-  /** Where it starts and ends in the bytes. */
-  start: number;
-  end: number;
-  /** How many lines come before it, and how many it takes. */
-  line: number;
-  lineCount: number;
-}
 
 /** A column of a segment. If it is `listed`, its values are positions among its texts. */
 export interface ScannedColumn extends ReadyNumbers {
@@ -39,22 +26,7 @@ export interface ScannedRows extends Report {
 const modeCodes = { skip: 0, cells: 1, ".": 46, ",": 44 };
 const cacheSize = 65536;
 
-/** The records of a text, up to a broken quote, with no rule about their widths. Scan nothing else meanwhile. */
-export function* scanRecords(bytes: Uint8Array, separator: string): Generator<TextRecord> {
-  const kernel = loadKernel(bytes);
-  const texts = kernel.reserve(bytes.length + 16);
-  kernel.run.setDialect(separator.charCodeAt(0), kernel.end);
-  for (let start = 0, line = 0; start < bytes.length; ) {
-    kernel.run.scanRecord(kernel.start + start, texts, columnLimit + 1);
-    const { fault, stop, lines, entries } = kernel.report();
-    if (fault) return;
-    yield { cells: kernel.text(texts, entries - 1).split("\0"), start, end: stop, line, lineCount: lines };
-    start = stop;
-    line += lines;
-  }
-}
-
-/** Scans whole rows into columns. A column of numbers that holds anything but plain ones and gaps comes as cells. */
+/** Scans whole rows into columns. In a column of numbers any other cell is NaN, and its text is listed. */
 export function scanDelimited(bytes: Uint8Array, task: DelimitedTask, spare?: ArrayBuffer): ScannedRows {
   const { modes, separator } = task;
   const width = modes.length;
@@ -75,16 +47,6 @@ export function scanDelimited(bytes: Uint8Array, task: DelimitedTask, spare?: Ar
 
   const texts = kernel.text(textsAt, report.entries);
   const textCount = modes.reduce((sum, _, column) => sum + states[column * 4 + 2], 0);
-  const owners = new Int32Array(kernel.buffer, ownersAt, textCount);
-  const needed = [...modes];
-  if (modes.some((mode, column) => mode !== "cells" && states[column * 4 + 2] > 0)) {
-    for (let at = 0, start = 0; at < textCount; at++) {
-      const end = texts.indexOf("\0", start);
-      if (needed[owners[at]] !== "cells" && !isGapAmongValues(texts.slice(start, end))) needed[owners[at]] = "cells";
-      start = end + 1;
-    }
-  }
-  if (needed.some((mode, at) => mode !== modes[at])) return scanDelimited(bytes, { ...task, modes: needed }, spare);
 
   const output = new Output(kernel, (addresses.filter(Boolean).length + 1) * report.rows * 8 + textCount * 4, spare);
   const columns = modes.map((mode, column): ScannedColumn | undefined => {
@@ -96,19 +58,4 @@ export function scanDelimited(bytes: Uint8Array, task: DelimitedTask, spare?: Ar
   });
   const rowLines = output.doubles(linesAt, report.rows);
   return { ...report, columns, rowLines, texts, owners: output.integers(ownersAt, textCount), buffer: output.buffer };
-}
-
-/** The columns of a scan, with each listed one as its cells. */
-export function spelledColumns({ columns, texts, owners }: ScannedRows): (string[] | ReadyNumbers | undefined)[] {
-  const lists = columns.map((column): string[] | undefined => (column?.listed ? [] : undefined));
-  const all = texts.split("\0");
-  for (let at = 0; at < owners.length; at++) lists[owners[at]]?.push(all[at]);
-  return columns.map((column, at) => {
-    const list = lists[at];
-    if (!column || !list) return column;
-    const { values } = column;
-    const cells = new Array<string>(values.length);
-    for (let row = 0; row < cells.length; row++) cells[row] = list[values[row]];
-    return cells;
-  });
 }

@@ -99,6 +99,28 @@ export function createProgram(): Command {
       (await import("./commands/score.ts")).scoreCommand(saved, file, typed(command)),
     );
 
+  const { degree: _degree, classWeight: _classWeight, ...learnerColumns } = columnFlags;
+  const { loss, delta, standardize, reduction } = objectiveFlags;
+  withFlags(program.command("learn"), {
+    Columns: {
+      ...learnerColumns,
+      features: ["--features <columns>", "the columns to predict from (default: the rest)", names],
+      missing: ["--missing <rule>", "drop or error: what to do with a missing cell (default: drop)"],
+      ignore: ["--ignore <columns>", "columns that are no features", names],
+    },
+    "What is minimised": [
+      ...[loss, delta, standardize, reduction],
+      ["--l1 <x>", "the lasso penalty", number],
+      ["--l2 <x>", "the ridge penalty", number],
+      ["--forget <share>", "the weight that old rows lose with each new one: 0.01 remembers about 100", number],
+    ],
+    Results: [["--state <state.json>", "go on from this file, if it exists, and save to it"], save, json],
+    "Reading the file": readingFlags,
+  })
+    .description("learn from each row once, in constant memory, and go on later from where it stopped")
+    .argument("<file>", source)
+    .action(async (file, _, command) => (await import("./commands/learn.ts")).learnCommand(file, typed(command)));
+
   program
     .command("playground")
     .description("serve a page for watching descents, on 127.0.0.1")

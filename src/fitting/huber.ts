@@ -7,7 +7,7 @@ import { solveQuietly } from "./run.ts";
 import { makeProblem, type Setup } from "./setup.ts";
 
 /** 1.345 standard deviations, each taken to be the median absolute residual over 0.6745, as for normal errors. */
-export const deltaPerMedian = 1.345 / 0.6744897501960817;
+const deltaPerMedian = 1.345 / 0.6744897501960817;
 const mostRounds = 40;
 
 export interface HuberSetup {

@@ -48,10 +48,7 @@ export class Engine {
     }
     this.ledger.load(saved.ledger, strideOf(saved.rule));
     if (saved.rule.name === "second-order") this.rule.load(saved.rule);
-    else {
-      this.rule = new PerColumn(aim, this.ledger);
-      this.rule.load(saved.rule);
-    }
+    else this.rule = new PerColumn(aim, this.ledger, saved.rule);
   }
 
   get rows(): number {

@@ -87,7 +87,10 @@ export class Schema {
   set<Owner extends object, Key extends keyof Owner>(owner: Owner, key: Key, value: Owner[Key]): void {
     const before = owner[key];
     if (before === value) return;
-    this.undoings.push(() => (before === undefined ? delete owner[key] : (owner[key] = before)));
+    this.undoings.push(() => {
+      if (before === undefined) delete owner[key];
+      else owner[key] = before;
+    });
     owner[key] = value;
   }
 

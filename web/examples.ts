@@ -3,6 +3,7 @@ import multiple from "../examples/multiple.csv?raw";
 import simple from "../examples/simple.csv?raw";
 import exam from "../examples/simulated-exam.csv?raw";
 import type { Settings } from "./settings.ts";
+import { surfaces } from "./surfaces/surfaces.ts";
 
 /** Something to try, with the settings that show it best. */
 export interface Example {
@@ -42,4 +43,16 @@ export const examples: Example[] = [
     file: { name: "examples/simulated-exam.csv", text: exam },
     settings: { scaling: "off", methods: ["momentum"], epochs: "1000" },
   },
+  ...surfaces.map(({ id, title, about, start, rate, epochs }) => ({
+    id,
+    title,
+    about,
+    settings: {
+      methods: ["batch", "momentum", "nesterov", "lbfgs"],
+      scaling: "off",
+      start: start.join(", "),
+      rate: `${rate}`,
+      epochs: `${epochs}`,
+    },
+  })),
 ];

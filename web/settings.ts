@@ -69,17 +69,18 @@ export function problemOptions({ target, features, loss, degree, l1, l2, reducti
   });
 }
 
+/** The start's entries, however they were set apart, or `undefined` for a blank. */
+export function startOf({ start }: Settings): unknown[] | undefined {
+  return start.match(/[^\s,;[\]()]+/g)?.map(typed);
+}
+
 /** The options of one method's run. `usualRate` stands in for a blank rate. */
 export function methodOptions(settings: Settings, method: string, usualRate: number): FitOptions {
   const takesRate = settings.scaling !== "on" && descentMethods.includes(method as MethodName);
-  const start = settings.start
-    .split(/[\s,;[\]]+/)
-    .filter(Boolean)
-    .map(typed);
   return defined({
     method,
     rate: takesRate ? (typed(settings.rate) ?? usualRate) : undefined,
-    start: start.length > 0 ? start : undefined,
+    start: startOf(settings),
     epochs: typed(settings.epochs),
   });
 }

@@ -1,11 +1,12 @@
 import type { FitOptions } from "../src/base/options.ts";
+import type { Surface } from "./surfaces/surfaces.ts";
 
 function literal(value: unknown): string {
   return Array.isArray(value) ? `[${value.map(literal).join(", ")}]` : JSON.stringify(value);
 }
 
 /** Options as they are written between braces, each on its own. */
-export function properties(options: object): string[] {
+function properties(options: object): string[] {
   return Object.entries(options).map(([name, value]) => `${name}: ${literal(value)}`);
 }
 
@@ -17,6 +18,18 @@ export function fitCode(file: string, shared: FitOptions, runs: readonly FitOpti
   ]);
   const options = ["const options = {", ...properties(shared).map((property) => `  ${property},`), "} as const;"];
   return ['import { fitFile } from "fall-line/files";', "", ...options, ...calls].join("\n");
+}
+
+/** TypeScript that makes the same descents on the same function. */
+export function minimizeCode(
+  { id, code }: Pick<Surface, "id" | "code">,
+  start: readonly number[],
+  runs: readonly FitOptions[],
+): string {
+  const calls = runs.map(
+    (run) => `console.log(minimize(${id}, ${literal(start)}, { ${properties(run).join(", ")} }));`,
+  );
+  return ['import { minimize } from "fall-line";', "", code.replace("export ", ""), ...calls].join("\n");
 }
 
 /** A word that a POSIX shell passes on as it is. */

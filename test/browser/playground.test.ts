@@ -185,6 +185,19 @@ test("answers input during a long fit of diamonds.csv, and lets a newer setting 
   expect(Buffer.byteLength(await download(page, "report"))).toBeLessThan(2e6);
 });
 
+test("races methods on Rosenbrock's function, whose stable limit is 2 over 1001.6", async () => {
+  const page = await visit("data=rosenbrock&methods=lbfgs&methods=batch");
+  expect(await page.locator("#now tbody tr:last-child td").allTextContents()).toEqual([
+    expect.anything(),
+    expect.anything(),
+    "1",
+    "1",
+  ]);
+  expect(await page.textContent("#limit")).toContain("0.001997");
+  await type(page, "rate", "0.005");
+  expect(await page.innerText("#reading")).toMatch(/batch: Diverged/);
+});
+
 test("works by keyboard alone", async () => {
   const page = await visit();
   for (const key of ["Tab", "Enter", "Tab", "Tab", "Enter", "Shift+Tab", "Space", "Space"])

@@ -2,7 +2,7 @@ import type { Figure } from "../../src/plot/draw/figure.ts";
 import { animate, type Player } from "../../src/plot/draw/render.ts";
 import { terrainPlot } from "../../src/plot/figures/contour.ts";
 import { stepAt } from "../../src/plot/figures/data.ts";
-import { gapPlot, gradientPlot } from "../../src/plot/figures/descent.ts";
+import { changePlot, gradientPlot, objectivePlot } from "../../src/plot/figures/descent.ts";
 import { table } from "../../src/plot/report/sections.ts";
 import { descentPlotNames, type Figures, sceneFigures } from "../../src/plot/scene/figures.ts";
 import { formatNumber } from "../../src/statistics/format.ts";
@@ -47,9 +47,12 @@ const watcher = new IntersectionObserver((entries) => {
 
 function figuresOf({ view, descents, names }: Outcome): Figures {
   if ("scene" in view) return sceneFigures(view.scene);
-  const contour = terrainPlot(view.terrain);
-  if (descents.length === 0) return { contour };
-  return { contour, gap: gapPlot(descents, view.minimum), gradient: gradientPlot(descents[0], names) };
+  return {
+    contour: terrainPlot(view.terrain),
+    objective: objectivePlot(descents),
+    gradient: gradientPlot(descents[0], names),
+    change: changePlot(descents),
+  };
 }
 
 function showStandings(): void {

@@ -5,7 +5,7 @@ import type { Scene } from "../../src/plot/scene/scene.ts";
 /** What the page shows after a change of the settings. */
 export interface Outcome {
   /** A table's fits, or a surface. */
-  view: { scene: Scene } | { terrain: Terrain; minimum: number };
+  view: { scene: Scene } | { terrain: Terrain };
   descents: Descent[];
   /** What each of a step's parameters is called. One that is fixed has no name. */
   names: (string | undefined)[];

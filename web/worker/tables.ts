@@ -13,7 +13,7 @@ import type { Table } from "../../src/table/table.ts";
 import { methodOptions, problemOptions, type Settings } from "../settings.ts";
 import { fitCode, fitCommands } from "../snippets.ts";
 import type { Outcome } from "./outcome.ts";
-import { follow, type Pause } from "./race.ts";
+import { follow, type Pause, usualRateFor } from "./race.ts";
 
 /** A file that has been read. */
 export interface Opened {
@@ -38,11 +38,11 @@ function solve(opened: Opened, options: FitOptions): Model {
 
 async function runMethod(table: Table, options: FitOptions, pause: Pause): Promise<Run> {
   const traced = { ...options, trace: true };
-  const ending = await follow(() => descend(table, traced), options, pause);
-  if ("result" in ending) return ending.result;
+  const { steps, result, failure } = await follow(() => descend(table, traced), options, pause);
+  if (!failure) return result;
   // The start is not among the steps that are yielded.
-  const start = ending.trace?.length ? (fit(table, { ...traced, epochs: 0 }).trace ?? []) : [];
-  return { ...ending, trace: [...start, ...(ending.trace ?? [])] };
+  const start = steps.length > 0 ? (fit(table, { ...traced, epochs: 0 }).trace ?? []) : [];
+  return { ...failure, trace: [...start, ...steps] };
 }
 
 /** Races the chosen methods on a table. */
@@ -52,7 +52,7 @@ export async function raceOnTable(opened: Opened, settings: Settings, pause: Pau
   const shared = problemOptions(settings);
   const best = solve(opened, shared);
   const limit = best.stableRateLimit;
-  const usualRate = limit ? Number((limit / 2).toPrecision(2)) : 0.01;
+  const usualRate = usualRateFor(limit);
   const each = settings.methods.map((method) => methodOptions(settings, method, usualRate));
   const runs: Run[] = [];
   for (const options of each) runs.push(await runMethod(table, { ...shared, ...options }, pause));

@@ -4,7 +4,9 @@ import { sceneReport } from "../../src/plot/report/report.ts";
 import type { Scene } from "../../src/plot/scene/scene.ts";
 import { badOption } from "../../src/table/messages.ts";
 import type { Settings } from "../settings.ts";
+import { surfaces } from "../surfaces/surfaces.ts";
 import type { Outcome } from "./outcome.ts";
+import { raceOnSurface } from "./surfaces.ts";
 import { type Opened, raceOnTable, usualColumns } from "./tables.ts";
 
 let opened: Opened | undefined;
@@ -37,7 +39,8 @@ const engine = {
     };
     await pause("Fitting");
     if (settings.methods.length === 0) throw badOption("Choose at least one method to race.");
-    return raceOnTable(current(), settings, pause);
+    const surface = surfaces.find(({ id }) => id === settings.data);
+    return surface ? raceOnSurface(surface, settings, pause) : raceOnTable(current(), settings, pause);
   },
 
   report: (scene: Scene): string => sceneReport(scene, { source: current().name }),

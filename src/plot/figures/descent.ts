@@ -195,7 +195,11 @@ export function gradientPlot(descent: Descent, names: readonly (string | undefin
   );
   const values = curves.flatMap(({ points }) => points.map(([, value]) => value));
   const peak = max(values, Math.abs) ?? 0;
-  const calmAfter = max(curves.flatMap(({ points }) => points), ([epoch, value]) => (Math.abs(value) > peak / 20 ? epoch : 0)) ?? 0;
+  const calmAfter =
+    max(
+      curves.flatMap(({ points }) => points),
+      ([epoch, value]) => (Math.abs(value) > peak / 20 ? epoch : 0),
+    ) ?? 0;
   const figure = byEpoch(
     `Gradient by epoch: ${name}`,
     [descent],

@@ -36,7 +36,7 @@ export const surfaces: Surface[] = [
     ],
     minima: [[0, 0]],
     start: [-9, 2],
-    rate: 0.02,
+    rate: 0.025,
     epochs: 200,
   },
   {
@@ -82,7 +82,7 @@ export const surfaces: Surface[] = [
     code: bealeCode,
     view: [
       [-1, 4.5],
-      [-1.5, 2],
+      [-2.2, 2],
     ],
     minima: [[3, 0.5]],
     start: [1, 1.5],

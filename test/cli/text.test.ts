@@ -36,7 +36,7 @@ test("columns line up with wide and combining characters", () => {
 });
 
 test("the chart falls with the objective", () => {
-  const trace = Array.from({ length: 8 }, (_, epoch) => ({ epoch, objective: 1 + 7 ** -epoch }));
-  expect(objectiveChart(trace)).toContain("2 █▇▆▅▄▃▂▁ 1");
-  expect(objectiveChart(trace.slice(0, 1))).toContain("2 ▁ 2");
+  const trace = Array.from({ length: 8 }, (_, epoch) => ({ epoch, objective: 2 ** (7 - epoch) }));
+  expect(objectiveChart(trace)).toContain("128 █▇▆▅▄▃▂▁ 1");
+  expect(objectiveChart(trace.slice(0, 1))).toContain("128 ▁ 128");
 });

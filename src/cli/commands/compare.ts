@@ -122,7 +122,7 @@ export async function compareCommand(location: string, flags: CompareFlags): Pro
   printNotes(notes.filter((note) => !note.includes("standard errors")));
   return print(
     json
-      ? printableJson({ best: { ...best, trace: undefined }, methods: entries })
+      ? printableJson({ best: { ...best, trace: undefined }, methods: entries }, best.features.length)
       : paragraphs(...comparisonBlocks(best, entries)),
   );
 }

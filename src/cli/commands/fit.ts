@@ -33,7 +33,7 @@ export async function fitCommand(location: string, flags: FitFlags): Promise<voi
     withSource(location, options, show, async (source) => {
       const traced = await source.fit({ ...source.options, trace: keepsTrace || (isDrawn && canTrace(source)) }, show);
       const model = keepsTrace ? traced : { ...traced, trace: undefined };
-      if (save !== undefined) await saveFile(save, printableJson(model));
+      if (save !== undefined) await saveFile(save, printableJson(model, model.features.length));
       if (report ?? plots) show("Drawing");
       await savePictures(flags, traced, source, location);
       return { model, trace: traced.trace };
@@ -42,7 +42,7 @@ export async function fitCommand(location: string, flags: FitFlags): Promise<voi
 
   const summarised = summary(model, { level });
   printNotes(summarised.notes);
-  if (json) return print(printableJson({ ...model, summary: summarised }));
+  if (json) return print(printableJson({ ...model, summary: summarised }, model.features.length));
   const chart = isCharted && trace.length > 1 ? [objectiveChart(trace)] : [];
   return print(paragraphs(keepsTrace ? traceLines(model) : [], ...modelBlocks(model, summarised, allTerms), chart));
 }

@@ -14,9 +14,11 @@ export function objectiveChart(trace: readonly Step[]): string {
     return (trace.find((step) => step.epoch >= epoch) ?? last).objective;
   });
   const lowest = Math.min(...objectives);
-  const range = Math.max(...objectives) - lowest || 1;
-  // On a straight scale the first step would take the whole height. This one spans six powers of ten.
-  const height = (objective: number): number => Math.log1p((1e6 * (objective - lowest)) / range) / Math.log1p(1e6);
-  const line = objectives.map((objective) => bars[Math.round(height(objective) * (bars.length - 1))]).join("");
+  const excesses = objectives.map((objective) => objective - lowest);
+  const range = Math.max(...excesses) || 1;
+  // On a straight scale the first step would take the whole height. This one spans up to six powers of ten.
+  const unit = Math.max(Math.min(range, ...excesses.filter((excess) => excess > 0)), range / 1e6);
+  const height = (excess: number): number => Math.log1p(excess / unit) / Math.log1p(range / unit);
+  const line = excesses.map((excess) => bars[Math.round(height(excess) * (bars.length - 1))]).join("");
   return `Objective  ${formatNumber(trace[0].objective)} ${line} ${formatNumber(last.objective)}  (log scale)`;
 }

@@ -110,7 +110,8 @@ export async function compareCommand(location: string, flags: CompareFlags): Pro
       );
       const models = results.flatMap(({ model }) => (model?.status === "converged" ? model : []));
       const lower = (one: Model, other: Model): Model => (other.objective < one.objective ? other : one);
-      const best = reference.method === "exact" ? reference : models.reduce(lower, reference);
+      const exact = [...models, reference].find(({ method }) => method === "exact");
+      const best = exact ?? models.reduce(lower, reference);
       const spreads = await source.spreads();
       const runs = results.map(
         (result): Run => result.model ?? { ...result, rate: optionsFor(result.method, options).rate },

@@ -93,6 +93,15 @@ describe("Parquet", () => {
     expect(await read(gzipSync(bytes), { target: "y", features: ["b"] })).toEqual({ b: data, y: data });
   });
 
+  it("gives a table or a FallLineError whichever byte is damaged", async () => {
+    const sound = fixture("none");
+    for (let at = 0; at < sound.length; at++) {
+      const result = await parseContents(Uint8Array.from(sound).fill(167, at, at + 1)).catch((error) => error);
+      if (result instanceof Error) expect(result).toBeInstanceOf(FallLineError);
+      else expect(result.rowCount).toBeGreaterThan(0);
+    }
+  });
+
   it("refuses a file that was cut short, or is something else", async () => {
     await expect(read(fixture("snappy").subarray(0, 500))).rejects.toThrow("could not be read as Parquet");
     await expect(read("x,y\n1,2\n", { format: "parquet" })).rejects.toThrow("is not a Parquet file");

@@ -19,19 +19,21 @@ import { PagedList } from "../store/paged-list.ts";
 
 const batchRows = 4096;
 
+/** A damaged file may point anywhere. It gets too few bytes, since hyparquet can leave a failed read unhandled. */
+function bounded(byteLength: number, slice: (start: number, end: number) => Promise<ArrayBuffer>): AsyncBuffer {
+  const within = (position: number): number => Math.max(0, Math.min(position || 0, byteLength));
+  return { byteLength, slice: (start, end = byteLength) => slice(within(start), Math.max(within(start), within(end))) };
+}
+
 /** Parquet is read from its end, so what comes through a pipe or gzip is stored first. */
 async function randomAccess({ source, storage }: Host, { bytes, packed }: Contents): Promise<AsyncBuffer> {
   const { size, slice } = source;
   const stored = new PagedList(storage, Uint8Array, megabyte);
   for await (const piece of bytes) {
-    if (slice && size && !packed) return { byteLength: size, slice: (start, end = size) => slice(start, end) };
+    if (slice && size && !packed) return bounded(size, slice);
     stored.append(piece);
   }
-  const byteLength = stored.length;
-  return {
-    byteLength,
-    slice: (start, end = byteLength) => stored.read(start, Math.min(end, byteLength)).slice().buffer,
-  };
+  return bounded(stored.length, async (start, end) => stored.read(start, end).slice().buffer);
 }
 
 async function explained<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
@@ -88,6 +90,8 @@ export async function* readParquet(
   const groups = metadata.row_groups;
   const rowCount = groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
   const unpacked = groups.reduce((sum, group) => sum + Number(group.total_byte_size), 0);
+  if (!groups.every(({ num_rows }) => num_rows >= 0))
+    throw badFile(`${name} is a damaged Parquet file. Copy it again.`);
   checkGrowth(name, file.byteLength, Math.max(unpacked, rowCount * names.length * 8));
 
   async function readColumn(column: string, rowStart: number, count: number): Promise<DecodedArray | ReadyNumbers> {

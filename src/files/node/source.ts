@@ -77,7 +77,7 @@ function fileSource(handle: FileHandle, size: number, name: string, fileName: st
     }
   }
   async function slice(start: number, end: number): Promise<ArrayBuffer> {
-    const into = new Uint8Array(Math.min(end, size) - start);
+    const into = new Uint8Array(end - start);
     await fill(into, start);
     return into.buffer;
   }

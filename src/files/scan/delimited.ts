@@ -2,7 +2,7 @@ import type { Mode, ReadyNumbers } from "../chunk.ts";
 import { loadKernel, Output, type Report } from "./kernel.ts";
 
 /** A column of a segment. If it is `listed`, its values are positions among its texts. */
-export interface ScannedColumn extends ReadyNumbers {
+interface ScannedColumn extends ReadyNumbers {
   listed?: boolean;
 }
 

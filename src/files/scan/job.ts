@@ -2,7 +2,7 @@ import { type DelimitedTask, type ScannedRows, scanDelimited } from "./delimited
 import { type LibsvmTask, type ScannedSparse, scanLibsvm } from "./libsvm.ts";
 
 export type Task = DelimitedTask | LibsvmTask;
-export type Scanned<Given extends Task> = Given extends DelimitedTask ? ScannedRows : ScannedSparse;
+type Scanned<Given extends Task> = Given extends DelimitedTask ? ScannedRows : ScannedSparse;
 
 /** A segment to scan, on any thread. Its buffers go there and come back. */
 export interface Job<Given extends Task = Task> {

@@ -20,6 +20,32 @@ export interface Factorisation {
   kept: number[];
 }
 
+/**
+ * Solves rows `first` up to `end` of L x = b in place, where x is 0 before `first`, and stands in `b` from `at`. Four
+ * rows at a time share each read of x.
+ */
+function substitute({ stride, entries }: Triangle, b: Float64Array, at: number, first: number, end: number): void {
+  for (let top = first; top < end; top += 4) {
+    const from = top + 4 <= end ? top : first;
+    let sum0 = 0;
+    let sum1 = 0;
+    let sum2 = 0;
+    let sum3 = 0;
+    for (let column = first, index = top * stride + first; column < from; column++, index++) {
+      const x = b[at + column];
+      sum0 += entries[index] * x;
+      sum1 += entries[index + stride] * x;
+      sum2 += entries[index + 2 * stride] * x;
+      sum3 += entries[index + 3 * stride] * x;
+    }
+    for (let row = top; row < top + 4 && row < end; row++) {
+      let known = row === top ? sum0 : row === top + 1 ? sum1 : row === top + 2 ? sum2 : sum3;
+      for (let column = from; column < row; column++) known += entries[row * stride + column] * b[at + column];
+      b[at + row] = (b[at + row] - known) / entries[row * stride + row];
+    }
+  }
+}
+
 /** Cholesky's method, a row at a time, on some columns of a full square matrix. */
 export function factorise(matrix: Float64Array, columns: readonly number[], pivoting: Pivoting): Factorisation {
   const width = Math.sqrt(matrix.length);
@@ -29,10 +55,8 @@ export function factorise(matrix: Float64Array, columns: readonly number[], pivo
   const kept: number[] = [];
   for (const column of columns) {
     const own = kept.length * stride;
-    for (let row = 0; row < kept.length; row++) {
-      const left = matrix[column * width + kept[row]] - dotFrom(entries, own, entries, row * stride, row);
-      entries[own + row] = left / entries[row * stride + row];
-    }
+    for (let row = 0; row < kept.length; row++) entries[own + row] = matrix[column * width + kept[row]];
+    substitute(factor, entries, own, 0, kept.length);
     const left = matrix[column * width + column] - dotFrom(entries, own, entries, own, kept.length);
     const pivot = pivoting(left, column, factor, kept);
     if (!(pivot > 0)) continue;
@@ -110,10 +134,8 @@ export function factoriseFloored(
 }
 
 /** Solves L x = b in place. */
-export function solveLower({ size, stride, entries }: Triangle, b: Float64Array): Float64Array {
-  for (let row = 0; row < size; row++) {
-    b[row] = (b[row] - dotFrom(entries, row * stride, b, 0, row)) / entries[row * stride + row];
-  }
+export function solveLower(factor: Triangle, b: Float64Array): Float64Array {
+  substitute(factor, b, 0, 0, factor.size);
   return b;
 }
 
@@ -149,17 +171,16 @@ export function multiplyUpper({ size, stride, entries }: Triangle, x: Float64Arr
 }
 
 /** The inverse of L, which is lower triangular too. */
-export function invert({ size, stride, entries }: Triangle): Triangle {
-  const inverse = zeros(size * size);
+export function invert(factor: Triangle): Triangle {
+  const { size } = factor;
+  const entries = zeros(size * size);
   const solved = zeros(size);
   for (let column = 0; column < size; column++) {
-    for (let row = column; row < size; row++) {
-      const known = dotFrom(entries, row * stride + column, solved, column, row - column);
-      solved[row] = ((row === column ? 1 : 0) - known) / entries[row * stride + row];
-      inverse[row * size + column] = solved[row];
-    }
+    for (let row = column; row < size; row++) solved[row] = Number(row === column);
+    substitute(factor, solved, 0, column, size);
+    for (let row = column; row < size; row++) entries[row * size + column] = solved[row];
   }
-  return { size, stride: size, entries: inverse };
+  return { size, stride: size, entries };
 }
 
 /** A full square matrix times a vector. */

@@ -3,11 +3,15 @@ import { multiplyLower, multiplyUpper, solveLower, solveUpper, type Triangle } f
 
 const mostSteps = 96;
 
+/** Room that every call shares, since a small fit makes four and would spend most of them allocating. */
+const bands = /* @__PURE__ */ new Float64Array(2 * mostSteps);
+const smallBasis = /* @__PURE__ */ new Float64Array(256);
+
 /**
  * The largest eigenvalue of a symmetric tridiagonal matrix, by Laguerre's method, which falls to it from above without
  * overshooting. `bands` holds each diagonal entry, then the entry that links it to the next.
  */
-function largestOfTridiagonal(bands: Float64Array, size: number): number {
+function largestOfTridiagonal(size: number): number {
   let x = 0;
   for (let row = 0; row < size; row++) {
     x = Math.max(x, bands[2 * row] + (row > 0 ? bands[2 * row - 1] : 0) + (row < size - 1 ? bands[2 * row + 1] : 0));
@@ -30,49 +34,51 @@ function largestOfTridiagonal(bands: Float64Array, size: number): number {
     }
     const step = size / (slope + Math.sqrt(Math.max(0, (size - 1) * (size * bend - slope * slope))));
     scaled -= step;
-    if (step < 1e-15) break;
+    if (step < 1e-14) break;
   }
   return scaled * x;
 }
 
-/** The largest eigenvalue of a positive symmetric map, which `apply` performs in place (Lanczos 1950). */
-function largestEigenvalue(size: number, apply: (vector: Float64Array) => void): number {
+/** The largest eigenvalue of L L', or of its inverse (Lanczos 1950). */
+function largestEigenvalue(factor: Triangle, isInverse: boolean, tolerance: number): number {
+  const { size } = factor;
   const steps = Math.min(size, mostSteps);
-  const basis = zeros(steps * size);
-  const bands = zeros(2 * steps);
+  const basis = steps * size <= smallBasis.length ? smallBasis : zeros(steps * size);
   const next = zeros(size);
   // Any start will do, so long as no eigenvector of a patterned matrix is square to it.
-  for (let index = 0; index < size; index++) next[index] = 0.5 + ((index * 0.7548776662466927) % 1);
+  for (let index = 0, spin = 0.5; index < size; index++, spin += spin > 0.745 ? -0.245122333753307 : 0.754877666246693)
+    next[index] = spin;
   let length = Math.sqrt(dot(next, next));
+  let unit = 1;
   let estimate = 0;
   for (let step = 0; ; step++) {
-    for (let index = 0; index < size; index++) basis[step * size + index] = next[index] /= length;
-    apply(next);
-    let widest = 0;
+    for (let index = 0, shrink = 1 / length; index < size; index++) basis[step * size + index] = next[index] *= shrink;
+    if (isInverse) solveUpper(factor, solveLower(factor, next));
+    else multiplyLower(factor, multiplyUpper(factor, next));
+    // Measuring in units of the first product keeps squares from overflowing.
+    if (step === 0) unit = 1 / dotFrom(basis, 0, next, 0, size);
+    for (let index = 0; index < size; index++) next[index] *= unit;
     for (let earlier = step; earlier >= 0; earlier--) {
       const share = dotFrom(basis, earlier * size, next, 0, size);
       if (earlier === step) bands[2 * step] = share;
       for (let index = 0; index < size; index++) next[index] -= share * basis[earlier * size + index];
     }
-    for (let index = 0; index < size; index++) widest = Math.max(widest, Math.abs(next[index]));
-    let squares = 0;
-    for (let index = 0; index < size; index++) squares += (next[index] / widest) ** 2;
-    length = widest * Math.sqrt(squares);
+    length = Math.sqrt(dot(next, next));
     bands[2 * step + 1] = length;
-    const isSpent = step === steps - 1 || !(length > 1e-8 * Math.max(bands[0], bands[2 * step]));
-    if (!isSpent && step % 8 !== 7) continue;
+    const isSpent = step === steps - 1 || !(length > 1e-8 * Math.max(1, bands[2 * step]));
+    if (!isSpent && (step < 7 || step % 4 !== 3)) continue;
     const previous = estimate;
-    estimate = largestOfTridiagonal(bands, step + 1);
-    if (isSpent || estimate - previous < 1e-13 * estimate) return estimate;
+    estimate = largestOfTridiagonal(step + 1);
+    if (isSpent || estimate - previous < tolerance * estimate) return estimate / unit;
   }
 }
 
 /** The largest eigenvalue of L L'. */
 export function steepestCurvature(factor: Triangle): number {
-  return largestEigenvalue(factor.size, (vector) => multiplyLower(factor, multiplyUpper(factor, vector)));
+  return largestEigenvalue(factor, false, factor.size <= mostSteps ? 1e-13 : 1e-8);
 }
 
 /** The smallest eigenvalue of L L', found from the inverse so that it keeps its digits however small it is. */
 export function flattestCurvature(factor: Triangle): number {
-  return 1 / largestEigenvalue(factor.size, (vector) => solveUpper(factor, solveLower(factor, vector)));
+  return 1 / largestEigenvalue(factor, true, factor.size <= mostSteps ? 1e-10 : 3e-3);
 }

@@ -58,6 +58,7 @@ export function readLoss(storage: Storage, request: LossRequest, sums: Float64Ar
     gradient: storage.load(sums, layout.TOTALS, size, outputs, request.frame.scale),
     curvature: request.withCurvature ? readCurvature(storage, sums, outputs, isSoftmax) : undefined,
     weight: sums[layout.WEIGHT],
+    rowCount: sums[layout.USED_ROWS],
     curvatureTotal: sums[layout.CURVATURE],
     slopeSizes: sums[layout.SLOPE_SIZES],
     slopeSquares: sums[layout.SLOPE_SQUARES],

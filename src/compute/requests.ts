@@ -18,6 +18,8 @@ interface Asking {
 interface Surveying extends Asking {
   /** Absent, the source picks one: every scale 1, and each shift a typical value of its column. */
   frame?: Frame;
+  /** About what share of the rows to read. It is the same rows each time. */
+  sample?: number;
 }
 
 /** Scores are z = u . parameters, plus any offset. Squared and Huber loss take the offset from the target instead. */
@@ -51,7 +53,6 @@ export interface LossRequest extends Scoring {
   kind: "loss";
   withCurvature?: boolean;
   withSaturated?: boolean;
-  /** About what share of the rows to read. It is the same rows each time. */
   sample?: number;
 }
 
@@ -123,6 +124,8 @@ export interface LossSums {
   curvature?: Float64Array;
   /** The sum of w over the rows that were read. */
   weight: number;
+  /** How many of them have weight. A source that takes samples must say. */
+  rowCount?: number;
   /** Over rows and outputs: the sums of w times the second derivative in z, the first's size, and the first's square. */
   curvatureTotal: number;
   slopeSizes: number;

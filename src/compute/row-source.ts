@@ -43,6 +43,7 @@ export class RowSource {
   private readonly loss: number;
   private readonly outputs: number;
   private readonly threads: number | undefined;
+  private isChecked = false;
 
   constructor(rows: Rows, loss: LossName, outputs: number, threads: number | undefined) {
     this.costs = { rowCount: rows.count, entriesPerRow: entriesPerRow(rows), isRemote: false };
@@ -85,8 +86,8 @@ export class RowSource {
     const frame = storage.applied(request.frame ?? this.typicalFrame(rows));
     const plan = this.plan(request, frame);
     const combine = plan.combine ?? "add";
-    const size = blockRows(rows, combine === "serial" ? 0 : (8 * plan.length) / Math.min(plan.work, 400));
-    const sample = request.kind === "loss" ? request.sample : undefined;
+    const size = blockRows(rows, combine === "serial" ? 0 : (24 * plan.length) / Math.min(plan.work, 1200));
+    const sample = "sample" in request ? request.sample : undefined;
     let schedule = sample ? sampled(rows, size, sample) : inOrder(rows, size);
     if (request.kind === "epoch") schedule = shuffled(rows, size, request.seed);
     const lists: Pass["lists"] = plan.lists ?? [];
@@ -125,7 +126,7 @@ export class RowSource {
     const panels = (columns: number): number => (columns / 4) * (layout.PANEL / 8);
     switch (request.kind) {
       case "moments": {
-        const read = (sums: Float64Array): requests.Answer => readMoments(storage, frame, this.checked(sums));
+        const read = (sums: Float64Array): requests.Answer => readMoments(storage, frame, this.checked(sums, request));
         return { kernel: layout.MOMENTS_KERNEL, length: 4 * stride, work: linear, read };
       }
       case "products": {
@@ -136,7 +137,7 @@ export class RowSource {
           work: square * (extended ? 12 : 1),
           room: panels(width),
           combine: extended ? "add-extended" : "add",
-          read: (sums) => readProducts(storage, frame, this.checked(sums), extended),
+          read: (sums) => readProducts(storage, frame, this.checked(sums, request), extended),
         };
       }
       case "residuals": {
@@ -167,7 +168,7 @@ export class RowSource {
           work: outputs * linear + matrices * square,
           room: matrices > 0 ? panels(width) : 0,
           fields: [layout.WITH_CURVATURE, matrices, layout.WITH_SATURATED, request.withSaturated ? 1 : 0],
-          read: (sums) => readLoss(storage, request, sums, isSoftmax),
+          read: (sums) => readLoss(storage, request, this.checked(sums, request), isSoftmax),
         };
       }
       case "sandwich": {
@@ -196,11 +197,13 @@ export class RowSource {
   }
 
   /** Input is not checked on its way in: a value that is not finite spoils a sum, and only then is it looked for. */
-  private checked(sums: Float64Array): Float64Array {
+  private checked(sums: Float64Array, { sample }: { sample?: number }): Float64Array {
+    if (this.isChecked) return sums;
     let spoilt = 0;
     for (let index = 0; index < sums.length; index++) spoilt += sums[index] * 0;
     if (spoilt !== 0) this.rows.checkFinite();
-    if (sums[layout.USED_ROWS] > 0) return sums;
+    this.isChecked = !sample;
+    if (sample || sums[layout.USED_ROWS] > 0) return sums;
     throw new FallLineError("too-few-rows", "No rows are left to fit. Give more rows, or hold fewer out.");
   }
 

@@ -7,7 +7,7 @@ import type { Pause, Task } from "../compute/task.ts";
 function passesIn(request: Request | Pause): number {
   if (request.kind === "pause") return request.passes ?? 0;
   if (request.kind === "rows") return 0;
-  return request.kind === "loss" ? (request.sample ?? 1) : 1;
+  return ("sample" in request && request.sample) || 1;
 }
 
 /** A task's result, and how many passes it took. */

@@ -90,8 +90,11 @@ function addConditioning(model: ModelBase, { setup, problem, penalty }: Result, 
 
 export function* finish(result: Result): Task<Model> {
   const { setup, problem, penalty, outcome } = result;
-  const { design, options, survey, scaling, rank } = setup;
+  const { design, options, scaling, rank } = setup;
   const { standard, parameters, status } = outcome;
+  // The survey may have been of a sample, and the last pass never is.
+  const last = standard.sums;
+  const survey = last?.rowCount ? { ...setup.survey, rowCount: last.rowCount, weight: last.weight } : setup.survey;
   const { loss } = design;
   const { outputs, width } = scaling;
   const objective = problem.trueValue(standard) * valueUnit(survey, scaling, penalty.reduction);

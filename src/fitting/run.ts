@@ -5,14 +5,16 @@ import type { Task } from "../compute/task.ts";
 import type { Step } from "../model/model.ts";
 import { conditioning } from "../objective/conditioning.ts";
 import { inCoordinates, userCoordinates } from "../objective/coordinates.ts";
+import { losses } from "../objective/losses.ts";
 import type { Evaluation } from "../objective/objective.ts";
 import { valueUnit } from "../objective/penalty.ts";
 import type { Problem } from "../objective/problem.ts";
 import { textbookDescent } from "../solvers/first-order.ts";
 import { type Goal, Judge } from "../solvers/judge.ts";
 import { type Course, type Ending, runCourse, type Verdict } from "../solvers/loop.ts";
-import { factorOf, sampledStart, type Thrift } from "../solvers/newton.ts";
+import { factorOf, type Thrift } from "../solvers/newton.ts";
 import { defaultInertia, type RuleName, rules } from "../solvers/rules.ts";
+import { sampledStart } from "../solvers/sampling.ts";
 import { textbookStochastic } from "../solvers/stochastic.ts";
 import { counted } from "../table/messages.ts";
 import { divergenceGuard } from "./divergence.ts";
@@ -48,13 +50,24 @@ function isNewton(method: Method): boolean {
   return method === "newton" || method === "coordinate" || method === "exact";
 }
 
-function goalOf({ problem, method, options: { tolerance } }: Run): Goal {
+/** Whether the caller counts or watches epochs. */
+function isStepwise({ isWatched, options }: Run): boolean {
+  return Boolean(isWatched || options.trace) || options.epochs !== undefined;
+}
+
+function goalOf(run: Run): Goal {
+  const { problem, method } = run;
+  const { tolerance } = run.options;
   const isCheap = problem.work < cheapWork && !problem.parts.costs.isRemote;
   if (isStochastic(method) || problem.parts.loss === "hinge") {
     const promise = tolerance ?? 1e-4;
     return { measure: "objective", promise, aim: promise / (tolerance === undefined && isCheap ? 50 : 2) };
   }
   if (tolerance !== undefined) return { measure: "coefficients", promise: tolerance, aim: tolerance / 2 };
+  const isSmooth = isNewton(method) && problem.hasMatrix && !losses[problem.parts.loss].isPiecewise && !problem.lasso;
+  if (isSmooth && !isCheap && !isStepwise(run) && !problem.parts.costs.isRemote) {
+    return { measure: "coefficients", promise: 1e-6, aim: 1e-7, leap: 2e-5 };
+  }
   const isQuick = isCheap && problem.hasMatrix && (isNewton(method) || problem.parts.quadratic !== undefined);
   return { measure: "coefficients", promise: 1e-6, aim: isQuick ? 1e-10 : problem.hasMatrix ? 1e-7 : 1e-6 };
 }
@@ -120,11 +133,15 @@ function* untuned(run: Run, judge: Judge, notes: Set<string>): Task<Pick<Course<
     const isCold = !given && !run.warm && options.epochs !== 0 && options.method !== "newton";
     const sampled = isCold ? yield* sampledStart(problem, point) : undefined;
     point = sampled?.point ?? point;
-    if (!isFullNewton) thrift = { curvature: sampled?.curvature, distance: (step, from) => judge.distance(step, from) };
+    const curvature =
+      sampled?.curvature ?? (isCold && problem.curvatureCost > 4 ? problem.expectedCurvature() : undefined);
+    if (!isFullNewton) thrift = { curvature, distance: (step, from) => judge.distance(step, from) };
   }
   const start = yield* problem.evaluate(point, isNewton(method) && !thrift?.curvature);
-  const isStepwise = Boolean(run.isWatched || options.trace) || options.epochs !== undefined;
-  return { start, step: yield* untunedStepper({ problem, method, options, judge, notes, thrift, isStepwise }) };
+  return {
+    start,
+    step: yield* untunedStepper({ problem, method, options, judge, notes, thrift, isStepwise: isStepwise(run) }),
+  };
 }
 
 export function* runMethod(run: Run): Task<Outcome> {
@@ -179,9 +196,9 @@ export function* runMethod(run: Run): Task<Outcome> {
     signal,
     record: watch || options.trace ? { describe, watch, trace: options.trace === true } : undefined,
   });
-  const last = standardOf(ending.last);
-  const standard = judge.measured?.point === last.point ? judge.measured : last;
-  return { ...ending, parameters: parametersOf(ending.last), standard, notes: [...notes] };
+  const last = judge.landing ?? ending.last;
+  const standard = judge.measured?.point === standardOf(last).point ? judge.measured : standardOf(last);
+  return { ...ending, parameters: parametersOf(last), standard, notes: [...notes] };
 }
 
 /** The minimum by the quickest method, for the fits that a larger one is made of. */

@@ -1,4 +1,5 @@
 // From a design to the problem that the solvers are given.
+import { range } from "../algebra/cholesky.ts";
 import { FallLineError } from "../base/error.ts";
 import type { FitOptions } from "../base/options.ts";
 import { times, zeros } from "../base/vector.ts";
@@ -7,11 +8,12 @@ import type { Task } from "../compute/task.ts";
 import { losses } from "../objective/losses.ts";
 import { type PenaltySettings, standardPenalty } from "../objective/penalty.ts";
 import { Problem, quadraticFrom } from "../objective/problem.ts";
-import { analyseRank, type Rank } from "../objective/rank.ts";
+import { analyseRank, fullRank, type Rank } from "../objective/rank.ts";
 import { Scaling, spreadOf, type TargetScale } from "../objective/scaling.ts";
-import { type Survey, surveyRows } from "../objective/survey.ts";
+import { glimpse, type Survey, surveyRows } from "../objective/survey.ts";
 import { type LeastSquares, leastSquares } from "../solvers/exact.ts";
 import { factorOf } from "../solvers/newton.ts";
+import { sampleShare } from "../solvers/sampling.ts";
 import type { Design } from "../table/design.ts";
 import { counted, listSome, show } from "../table/messages.ts";
 import { type Plan, planMethod } from "./methods.ts";
@@ -71,6 +73,24 @@ function leftOutNote(columns: number[], { features }: Design["description"], one
   ];
 }
 
+/**
+ * With no penalty, the answer does not depend on how the columns are scaled. So for the losses whose statistics all come
+ * from their last pass, a sample can stand in for the survey.
+ */
+function* setUpFromSample(job: Job): Task<Setup | undefined> {
+  const { design, options, costs } = job;
+  const isPlain = !options.l1 && !options.l2 && options.reduction !== "sum" && options.method !== "newton";
+  const width = design.description.features.length + 1;
+  const outputs = outputsOf(design);
+  const sample = isPlain && losses[design.loss].canRunAway && !design.derived && sampleShare(costs, width, outputs);
+  const hasIntercept = options.intercept !== false;
+  const survey = sample ? yield* glimpse(sample, hasIntercept) : undefined;
+  const rank = survey && fullRank(survey, range(width).slice(Number(!hasIntercept)));
+  if (!rank) return undefined;
+  const scaling = new Scaling(survey, rank.kept, outputs, hasIntercept, { shift: 0, unit: 1 });
+  return { ...job, method: "newton", withMatrix: true, survey, scaling, rank, notes: [] };
+}
+
 export function* setUp(job: Job, isWatched: boolean): Task<Setup> {
   const { design, options, costs } = job;
   const { description, loss } = design;
@@ -79,6 +99,8 @@ export function* setUp(job: Job, isWatched: boolean): Task<Setup> {
   const hasIntercept = options.intercept !== false;
   const isPenalised = Boolean(options.l1 || options.l2);
   const { method, withMatrix } = planMethod(loss, options, outputs * (features.length + 1), costs, isWatched);
+  const glimpsed = method === "newton" && !isWatched ? yield* setUpFromSample(job) : undefined;
+  if (glimpsed) return glimpsed;
   const survey = yield* surveyRows(withMatrix, hasIntercept, (column) =>
     show(features[column - 1] ?? description.target),
   );

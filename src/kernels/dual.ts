@@ -23,7 +23,7 @@ import {
   WORK,
 } from "./layout";
 import { both, multiplyAdd, total } from "./math";
-import { add, addPair, address, at, get, getPair, set, setWord, word } from "./memory";
+import { add, addPair, address, at, get, getPair, set, setWord, word, wordAt } from "./memory";
 import { shuffle } from "./random";
 import { sparseAdd, sparseDot } from "./scores";
 
@@ -57,18 +57,6 @@ export function scaleRows(task: usize, scratch: usize): f64 {
   return sum;
 }
 
-/** Reads a word of each cache line of a row that is soon to be visited, so that it has arrived by then. */
-function warm(task: usize, row: i32): i32 {
-  const start = entryAt(task, row);
-  const end = min(entryAt(task, row + 1), start + 128);
-  let seen = 0;
-  for (let entry = start; entry < end; entry += 16) {
-    seen ^= word(address(task, INDICES), entry) ^ word(address(task, VALUES), 2 * entry);
-    seen ^= word(address(task, VALUES), 2 * min(entry + 8, end));
-  }
-  return seen;
-}
-
 /** Puts every row with weight back among those that a sweep visits. */
 export function activate(task: usize, state: usize): void {
   const order = at(state, DUAL_HEADER + word(task, STRIDE) + word(task, ROW_COUNT));
@@ -78,13 +66,24 @@ export function activate(task: usize, state: usize): void {
   set(state, DUAL_SLACK, Infinity);
 }
 
+/** Rows are visited in runs of this many neighbours, the runs in a random order, so that memory is read in streams. */
+const RUN = 16;
+
+/** Drops the rows that a sweep has marked. */
+function compact(order: usize, count: i32): i32 {
+  let kept = 0;
+  for (let place = 0; place < count; place++) {
+    setWord(order, kept, word(order, place));
+    kept += <i32>(word(order, place) >= 0);
+  }
+  return kept;
+}
+
 /**
  * Maximises over each active row's a in turn. A row that rests on a bound, by more than any row was out in the last
- * sweep, is no longer visited. The state is a header, w, every a, and the active rows.
- *
- * @returns Nothing of use: it keeps the reads that warm the cache from being optimised away.
+ * sweep, is no longer visited. The state is a header, w, every a, the active rows, and room to order their runs.
  */
-export function sweep(task: usize, state: usize, positive: f64, share: f64, seed: i32): i32 {
+export function sweep(task: usize, state: usize, positive: f64, share: f64, seed: i32): void {
   const columns = word(task, DENSE_COLUMNS);
   const indices = address(task, INDICES);
   const values = address(task, VALUES);
@@ -95,13 +94,18 @@ export function sweep(task: usize, state: usize, positive: f64, share: f64, seed
   const active = <i32>get(state, DUAL_ACTIVE);
   const pull = get(state, DUAL_PULL);
   const slack = get(state, DUAL_SLACK);
-  let kept = 0;
   let worst: f64 = 0;
   let gap: f64 = 0;
-  let seen = 0;
-  shuffle(order, active, <u64>seed);
-  for (let place = 0; place < active; place++) {
-    if (place + 3 < active) seen ^= inline.always(warm(task, word(order, place + 3)));
+  // The runs start somewhere new each time, so that a row's neighbours change.
+  const runs = wordAt(order, word(task, ROW_COUNT));
+  const length = active < 1024 * RUN ? 1 : RUN;
+  const runCount = (active + length - 1) / length + 1;
+  const lead = seed % length;
+  for (let run = 0; run < runCount; run++) setWord(runs, run, run * length - lead);
+  shuffle(runs, runCount, <u64>seed);
+  for (let visit = 0; visit < runCount * length; visit++) {
+    const place = length === 1 ? word(runs, visit) : word(runs, visit / RUN) + (visit % RUN);
+    if (place < 0 || place >= active) continue;
     const row = word(order, place);
     const x = at(address(task, DENSE), row * columns);
     const start = entryAt(task, row);
@@ -119,8 +123,7 @@ export function sweep(task: usize, state: usize, positive: f64, share: f64, seed
     const shortfall = 1 - sign * z;
     const before = get(amounts, row);
     const most = share * weightOf(task, row);
-    if ((before === 0 && shortfall < -slack) || (before === most && shortfall > slack)) continue;
-    setWord(order, kept++, row);
+    if ((before === 0 && shortfall < -slack) || (before === most && shortfall > slack)) setWord(order, place, -1);
     const after = max(0, min(most, before + shortfall / max(get(address(task, WORK), row) + pull, 1e-300)));
     if (after === before) continue;
     gap += most * max(shortfall, 0) - before * shortfall;
@@ -134,8 +137,7 @@ export function sweep(task: usize, state: usize, positive: f64, share: f64, seed
     add(state, DUAL_BALANCE, change);
     add(state, DUAL_SUM, (after - before) * (1 - sign * offset));
   }
-  set(state, DUAL_ACTIVE, <f64>kept);
+  set(state, DUAL_ACTIVE, <f64>compact(order, active));
   set(state, DUAL_SLACK, worst / 2);
   set(state, DUAL_GAP, gap);
-  return seen;
 }

@@ -15,6 +15,7 @@ import {
   STRIDE,
   SUMS,
   TOTALS,
+  USED_ROWS,
   VALUE,
   WEIGHT,
   WITH_CURVATURE,
@@ -110,6 +111,7 @@ export function objective(task: usize): void {
     const count = gather(task, start);
     const value = lossOfChunk(task, count);
     add(sums, VALUE, value);
+    add(sums, USED_ROWS, <f64>count);
     if (word(task, WITH_SATURATED)) addSaturated(task, count);
     let matrix = at(sums, TOTALS + outputs * stride);
     for (let output = 0; output < outputs; output++) {

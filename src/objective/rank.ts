@@ -81,6 +81,16 @@ function standardise(survey: Survey, { factor, kept }: Factorisation, matrix: Fl
   return { kept, factor: standard, condition: Math.max(condition, 1), blurred, matrix };
 }
 
+/** The rank of all the columns, if they are plainly independent. Those of a sample are then so in the whole. */
+export function fullRank(survey: Survey, columns: number[]): Rank | undefined {
+  const matrix = survey.matrix as Float64Array;
+  const all = factorise(matrix, columns, (left, column) =>
+    left > 1e-6 * matrix[column * (survey.means.length + 1)] ? left : 0,
+  );
+  const rank = all.kept.length === columns.length ? standardise(survey, all, matrix, []) : undefined;
+  return rank && rank.condition < 1e8 ? rank : undefined;
+}
+
 /**
  * Squaring the columns halves the digits that tell them apart. Where the condition number passes `trusted`, or a column
  * is nearly but not quite dependent, the products are summed again to 32 digits.

@@ -19,8 +19,10 @@ export interface Survey {
 /** Values that differ by this share of their size, or less, may be the same number rounded two ways. */
 export const rounding: number = 2 * Number.EPSILON;
 
-function* look(withMatrix: boolean, frame?: Frame): Task<Survey & { squares: Float64Array }> {
-  const answer = withMatrix ? yield* ask({ kind: "products", frame }) : yield* ask({ kind: "moments", frame });
+type Look = Survey & { squares: Float64Array };
+
+function* look(withMatrix: boolean, frame?: Frame, sample?: number): Task<Look> {
+  const answer = withMatrix ? yield* ask({ kind: "products", frame, sample }) : yield* ask({ kind: "moments", frame });
   const size = answer.frame.shift.length;
   const matrix = "matrix" in answer ? answer.matrix : undefined;
   const sums = "matrix" in answer ? answer.matrix : answer.sums;
@@ -75,6 +77,24 @@ function uncentre(survey: Survey): Survey {
   return { ...survey, frame: { shift: zeros(size), scale: frame.scale }, means: shifted, matrix: moved };
 }
 
+function isOrdinary({ frame, weight, rowCount, squares }: Look, column: number): boolean {
+  const shifted = (frame.shift[column] ** 2 * weight) / rowCount;
+  return (squares[column] >= 1e-140 || shifted >= 1e-100) && squares[column] + shifted < 1e140;
+}
+
+function isCentred({ means, deviations }: Survey, column: number): boolean {
+  return Math.abs(means[column]) <= 30 * deviations[column];
+}
+
+/** The survey of a sample of the rows, if every column varies there and nothing calls for a closer look. */
+export function* glimpse(sample: number, hasIntercept: boolean): Task<Survey | undefined> {
+  const survey = yield* look(true, undefined, sample);
+  const isPlain = survey.deviations.every(
+    (deviation, column) => column === 0 || (deviation > 0 && isOrdinary(survey, column) && isCentred(survey, column)),
+  );
+  return !isPlain ? undefined : hasIntercept ? survey : uncentre(survey);
+}
+
 /** Usually one pass. Another is made where the first rows misled about a column's centre, or its size is extreme. */
 export function* surveyRows(
   withMatrix: boolean,
@@ -84,17 +104,13 @@ export function* surveyRows(
   let survey = yield* look(withMatrix);
   const size = survey.means.length;
   const suspects: number[] = [];
-  for (let column = 1; column < size; column++) {
-    const shifted = (survey.frame.shift[column] ** 2 * survey.weight) / survey.rowCount;
-    const isLost = survey.squares[column] < 1e-140 && shifted < 1e-100;
-    if (isLost || !(survey.squares[column] + shifted < 1e140)) suspects.push(column);
-  }
+  for (let column = 1; column < size; column++) if (!isOrdinary(survey, column)) suspects.push(column);
   const frame = suspects.length > 0 ? yield* rescaled(survey, suspects, names) : undefined;
   if (frame) survey = yield* look(withMatrix, frame);
-  const { means, deviations } = survey;
-  let isCentred = true;
-  for (let column = 1; column < size; column++) isCentred &&= Math.abs(means[column]) <= 30 * deviations[column];
-  if (!isCentred) {
+  const { means } = survey;
+  let centred = 1;
+  while (centred < size && isCentred(survey, centred)) centred++;
+  if (centred < size) {
     const { shift, scale } = survey.frame;
     const centres = shift.map((value, column) => (column > 0 ? value + means[column] / scale[column] : 0));
     survey = yield* look(withMatrix, { shift: centres, scale });

@@ -20,7 +20,7 @@ import type { Stepper } from "./loop.ts";
 interface DualKernels {
   scaleRows(task: number, scratch: number): number;
   activate(task: number, state: number): void;
-  sweep(task: number, state: number, positive: number, share: number, seed: number): number;
+  sweep(task: number, state: number, positive: number, share: number, seed: number): void;
 }
 
 /** Sweeps between looks at the true objective, counted in whole passes. */
@@ -70,8 +70,8 @@ export function* dual(problem: Problem, judge: Judge, seed: number, isStepwise: 
   const { kernels } = space;
   const task = loadRows(space, rows, storage, frame);
   const meanLength = kernels.scaleRows(task, space.allocate(storage.width)) / parts.survey.rowCount;
-  const length = layout.DUAL_HEADER + storage.stride + 1.5 * rows.count;
-  const states = Array.from({ length: outputs }, () => space.doublesAt(space.allocate(length), Math.ceil(length)));
+  const length = layout.DUAL_HEADER + storage.stride + 2 * rows.count + 2;
+  const states = Array.from({ length: outputs }, () => space.doublesAt(space.allocate(length), length));
   for (const state of states) state[layout.DUAL_PULL] = hasIntercept ? (meanLength || 1) / 20 : 0;
   let sweeps = 0;
 

@@ -16,6 +16,8 @@ export interface Goal {
   promise: number;
   /** What to go on to, while that is cheap. */
   aim: number;
+  /** From this close, Newton's step on a fresh curvature squares the error, so it is taken without a pass to check it. */
+  leap?: number;
 }
 
 export class Judge {
@@ -25,6 +27,8 @@ export class Judge {
   measured: Evaluation | undefined;
   /** A value that the minimum is known not to be under, from a method that can prove one. */
   lowerBound: number | undefined;
+  /** Where the last leap landed. */
+  landing: Evaluation | undefined;
   readonly goal: Goal;
   private readonly problem: Problem;
   private readonly features: readonly string[];
@@ -48,7 +52,7 @@ export class Judge {
 
   /** The error that the way left implies, over the aim. */
   distance(step: Float64Array, from: Evaluation): number {
-    return this.error(step, from) / this.goal.aim;
+    return this.error(step, from) / (this.goal.leap ?? this.goal.aim);
   }
 
   /** @param mayMeasure Whether it may spend a pass on the curvature. */
@@ -69,7 +73,12 @@ export class Judge {
     this.measuredEpoch = epoch;
     const curvature = this.measured.curvature as Float64Array;
     const step = newtonStep(current, curvature, problem.lasso);
-    const verdict = this.weigh(step, current);
+    const error = this.error(step, current);
+    // The step must also be short as a change of scores, since that is what the curvature changes with.
+    const canLeap = error <= (this.goal.leap ?? -1) && this.gap < 1e-8 * problem.typical.curvature;
+    const verdict = canLeap ? "done" : this.grade(error);
+    if (canLeap)
+      this.landing = { ...this.measured, point: plus(current.point, 1, step), value: current.value - this.gap };
     if (this.mayRunAway && (verdict !== "far" || this.gap < 1e-12 * problem.typical.curvature)) {
       const isMarching = this.coefficientError(step, current) > 1e-3;
       const direction = yield* runawayDirection(problem, this.measured, isMarching ? step : undefined);

@@ -1,6 +1,6 @@
 // Newton's method with a line search. Under a lasso each step is found by coordinate descent (proximal Newton).
-import { factoriseFloored, multiply, solve, type Triangle } from "../algebra/cholesky.ts";
-import { addTo, copy, dot, plus, times, zeros } from "../base/vector.ts";
+import { factoriseFloored, solve, type Triangle } from "../algebra/cholesky.ts";
+import { dot, plus, times } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
 import { losses } from "../objective/losses.ts";
 import { type Evaluation, steepestSlope } from "../objective/objective.ts";
@@ -8,6 +8,7 @@ import type { Problem } from "../objective/problem.ts";
 import { lassoStep } from "./coordinate.ts";
 import { lineSearch } from "./line-search.ts";
 import type { Stepper } from "./loop.ts";
+import { Secants } from "./secants.ts";
 
 const factors = new WeakMap<Float64Array, Triangle>();
 const steps = new WeakMap<Evaluation, { curvature: Float64Array; step: Float64Array }>();
@@ -28,26 +29,6 @@ export function newtonStep(from: Evaluation, curvature: Float64Array, lasso: Flo
   return step;
 }
 
-/** The BFGS update: the nearest curvature that agrees with how the gradient changed. */
-function updated(curvature: Float64Array, from: Evaluation, to: Evaluation): Float64Array {
-  const step = plus(to.point, -1, from.point);
-  const change = plus(to.gradient, -1, from.gradient);
-  const foreseen = multiply(curvature, step);
-  const bend = dot(step, change);
-  const foreseenBend = dot(step, foreseen);
-  if (!(bend > 1e-3 * foreseenBend && foreseenBend > 0)) return curvature;
-  const size = step.length;
-  const result = copy(curvature);
-  for (let row = 0; row < size; row++) {
-    addTo(
-      addTo(result.subarray(row * size, (row + 1) * size), change[row] / bend, change),
-      -foreseen[row] / foreseenBend,
-      foreseen,
-    );
-  }
-  return result;
-}
-
 export interface Thrift {
   /** A curvature to start with. */
   curvature?: Float64Array;
@@ -64,8 +45,10 @@ export function newton(problem: Problem, thrift?: Thrift): Stepper {
   const { isPiecewise } = losses[problem.parts.loss];
   let estimate = thrift?.curvature;
   let expected: Float64Array | undefined;
+  const secants = new Secants();
   let caution = 0;
   let lastDistance = Infinity;
+  let staleFor = 1;
 
   /** Where few rows bend, the curvature foretells little, so some of the expected one is mixed in, less as the slope eases. */
   function damped(curvature: Float64Array, from: Evaluation): Float64Array {
@@ -79,13 +62,20 @@ export function newton(problem: Problem, thrift?: Thrift): Stepper {
     const from = current.curvature || estimate ? current : yield* problem.evaluate(current.point, true);
     const curvature = from.curvature ?? (estimate as Float64Array);
     if (isPiecewise && from.sums?.curvatureTotal === 0) caution = Math.max(caution, 1);
-    const direction = newtonStep(from, damped(curvature, from), lasso);
+    const guess = damped(curvature, from);
+    if (from.curvature) secants.clear();
+    const direction = secants.isEmpty
+      ? newtonStep(from, guess, lasso)
+      : secants.direction(from.gradient, (rest) => solve(factorOf(guess), rest));
     let withCurvature = true;
     if (thrift) {
       const distance = thrift.distance(direction, from);
-      const easing = Math.min(from.curvature ? 0.1 : lastDistance < Infinity ? distance / lastDistance : 0.1, 0.99);
+      const easing = from.curvature || lastDistance === Infinity ? 0.1 : Math.min(distance / lastDistance, 0.9);
       const passesLeft = Math.log(distance) / -Math.log(easing);
-      withCurvature = passesLeft <= 1 || (easing > 0.15 && passesLeft > 2 * problem.curvatureCost + 3);
+      // A curvature that is summed too early has to be summed again, so the dearer it is, the surer the end must be.
+      const isLast = distance * Math.min(1, easing * Math.max(1, problem.curvatureCost / 4)) <= 1;
+      const isSlow = easing > 0.15 && Math.min(passesLeft, 4 * staleFor) > 2 * problem.curvatureCost + 3;
+      withCurvature = isLast || isSlow;
       lastDistance = distance;
     }
     const found = yield* lineSearch(problem, from, direction, { withCurvature });
@@ -97,35 +87,9 @@ export function newton(problem: Problem, thrift?: Thrift): Stepper {
     }
     if (found.length < 0.2) caution = Math.max(4 * caution, 0.01);
     else if (found.length === 1) caution = caution > 1e-4 ? caution / 8 : 0;
-    estimate = thrift && !withCurvature ? updated(curvature, from, found.reached) : undefined;
+    estimate = withCurvature ? undefined : curvature;
+    staleFor = withCurvature ? 0 : staleFor + 1;
+    if (!lasso) secants.add(from, found.reached, false);
     return found.reached;
   };
-}
-
-/** Rows that a sample needs for each parameter, for its curvature to be within about a tenth of the whole's. */
-const rowsPerParameter = 500;
-
-/** A start from a fit to a sample of the rows, and the curvature there. There is none if the rows are too few to repay it. */
-export function* sampledStart(problem: Problem, start: Float64Array): Task<Evaluation | undefined> {
-  const { costs, ridge } = problem.parts;
-  const { size, kept } = problem.scaling;
-  const wanted = Math.max(rowsPerParameter * Math.min(kept.length, 10 * (costs.entriesPerRow + 1)), 8192);
-  const sample = Math.max(Math.min(wanted / costs.rowCount, 1 / 8), 1 / 64);
-  const rowCount = sample * costs.rowCount;
-  if (costs.isRemote || rowCount < Math.max(2048, 20 * size)) return undefined;
-  // A sample may be separable, or miss a rare level. One row's worth of ridge keeps it from running away.
-  const pull = zeros(size).fill(problem.typical.curvature / rowCount);
-  for (let index = 0; index < size; index++) if (problem.scaling.isIntercept(index)) pull[index] = 0;
-  const small = problem.with({ sample, ridge: ridge ? addTo(pull, 1, ridge) : pull });
-  const step = newton(small);
-  let current = yield* small.evaluate(start, true);
-  for (let round = 0; round < 12 && Number.isFinite(current.value); round++) {
-    const next = yield* step(current);
-    if (!next) break;
-    const fall = current.value - next.value;
-    current = next;
-    if (fall < (10 * size * (current.sums?.slopeSquares ?? 0)) / ((current.sums?.curvatureTotal ?? 1) * rowCount))
-      break;
-  }
-  return Number.isFinite(current.value) ? current : undefined;
 }

@@ -6,12 +6,13 @@ import { addTo, plus, zeros } from "../base/vector.ts";
 import { readBlock } from "../compute/blocks.ts";
 import type { Rows } from "../compute/rows.ts";
 import { ask, type Task } from "../compute/task.ts";
+import { heldLoss } from "../lasso/lasso.ts";
 import type { Validation } from "../model/model.ts";
 import type { PenaltySettings } from "../objective/penalty.ts";
 import { type Problem, quadraticFrom } from "../objective/problem.ts";
 import { counted } from "../table/messages.ts";
 import { Family } from "./path.ts";
-import { solveQuietly } from "./run.ts";
+import { solveNext } from "./run.ts";
 import type { Setup } from "./setup.ts";
 import { seedOf } from "./steppers.ts";
 
@@ -114,14 +115,9 @@ export function* crossValidate(setup: Setup, fixed: PenaltySettings, delta: numb
   for (const strength of yield* family.strengths(isFree ? 100 : 33)) {
     const values: number[] = [];
     for (const fold of folds) {
-      fold.warm = (yield* solveQuietly(
-        family.at(strength, fold.training),
-        setup,
-        foldTolerance,
-        fold.warm,
-      )).standard.point;
+      fold.warm = (yield* solveNext(family.at(strength, fold.training), setup, foldTolerance, fold.warm)).point;
       refuseIfAborted(options.signal);
-      values.push((yield* fold.heldOut.evaluate(fold.warm)).value);
+      values.push(heldLoss(fold.heldOut, fold.warm) ?? (yield* fold.heldOut.evaluate(fold.warm)).value);
     }
     const mean = values.reduce((sum, value) => sum + value, 0) / foldCount;
     const variance = values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (foldCount - 1);

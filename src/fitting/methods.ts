@@ -2,6 +2,7 @@
 import { FallLineError } from "../base/error.ts";
 import type { FitOptions, LossName, MethodName } from "../base/options.ts";
 import type { Costs } from "../compute/requests.ts";
+import { mostResident } from "../lasso/lasso.ts";
 import { losses } from "../objective/losses.ts";
 import { badOption } from "../table/messages.ts";
 
@@ -50,12 +51,15 @@ function isMatrixQuicker(loss: LossName, size: number, { rowCount, entriesPerRow
   return matrices * (rowCount * entriesPerRow ** 2 + 2 * size ** 3) < 2400 * (rowCount * entriesPerRow + 20_000);
 }
 
-/** The dual keeps every row in memory, so it is chosen only up to this many values, or about 1 GB. */
-const mostResident = 8e7;
+/** An active set's cost grows with the square of its support, and many sparse rows make that large and a gradient cheap. */
+function suitsActiveSet({ rowCount, entriesPerRow }: Costs): boolean {
+  return rowCount <= 1000 + 4 * entriesPerRow;
+}
 
 /** The quickest method when there are too many parameters for a matrix. */
-export function wideMethod(loss: LossName, { l1, start }: FitOptions, costs: Costs): Method {
+export function wideMethod(loss: LossName, { l1, start, method }: FitOptions, costs: Costs): Method {
   const isResident = !costs.isRemote && costs.rowCount * (costs.entriesPerRow + 4) <= mostResident;
+  if (l1 && loss !== "hinge" && isResident && (method === "coordinate" || suitsActiveSet(costs))) return "coordinate";
   return loss === "hinge" && !l1 && !start && isResident ? "dual" : "lbfgs";
 }
 

@@ -5,7 +5,7 @@ import type { Task } from "../compute/task.ts";
 import type { PenaltyPath } from "../model/model.ts";
 import { type PenaltySettings, standardPenalty, valueUnit } from "../objective/penalty.ts";
 import type { Problem } from "../objective/problem.ts";
-import { solveQuietly } from "./run.ts";
+import { solveNext, solveQuietly } from "./run.ts";
 import { makeProblem, type Setup } from "./setup.ts";
 
 /** One problem for each strength of one penalty. */
@@ -76,12 +76,11 @@ export function* followPath(setup: Setup, family: Family, given: readonly number
   };
   let warm: Float64Array | undefined;
   for (const strength of strengths) {
-    const problem = family.at(strength);
-    const { standard, parameters } = yield* solveQuietly(problem, setup, options.tolerance, warm);
+    const { point, value } = yield* solveNext(family.at(strength), setup, options.tolerance, warm);
     refuseIfAborted(options.signal);
-    path.parameters.push(toList(parameters));
-    path.objectives.push(problem.trueValue(standard) * unit);
-    warm = standard.point;
+    path.parameters.push(toList(scaling.toUser(point)));
+    path.objectives.push(value * unit);
+    warm = point;
   }
   return path;
 }

@@ -2,6 +2,8 @@
 import type { FitOptions } from "../base/options.ts";
 import { toList, zeros } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
+import { lassoFor } from "../lasso/lasso.ts";
+import { provenMinima } from "../lasso/stepper.ts";
 import type { Step } from "../model/model.ts";
 import { conditioning } from "../objective/conditioning.ts";
 import { inCoordinates, userCoordinates } from "../objective/coordinates.ts";
@@ -129,7 +131,7 @@ function* untuned(run: Run, judge: Judge, notes: Set<string>): Task<Pick<Course<
   const isFullNewton =
     options.method === "newton" || parts.costs.isRemote || problem.work < 1e6 || parts.loss === "hinge";
   let thrift: Thrift | undefined;
-  if (isNewton(method) && !parts.quadratic) {
+  if (isNewton(method) && problem.hasMatrix && !parts.quadratic) {
     const isCold = !given && !run.warm && options.epochs !== 0 && options.method !== "newton";
     const sampled = isCold ? yield* sampledStart(problem, point) : undefined;
     point = sampled?.point ?? point;
@@ -137,7 +139,7 @@ function* untuned(run: Run, judge: Judge, notes: Set<string>): Task<Pick<Course<
       sampled?.curvature ?? (isCold && problem.curvatureCost > 4 ? problem.expectedCurvature() : undefined);
     if (!isFullNewton) thrift = { curvature, distance: (step, from) => judge.distance(step, from) };
   }
-  const start = yield* problem.evaluate(point, isNewton(method) && !thrift?.curvature);
+  const start = yield* problem.evaluate(point, isNewton(method) && problem.hasMatrix && !thrift?.curvature);
   return {
     start,
     step: yield* untunedStepper({ problem, method, options, judge, notes, thrift, isStepwise: isStepwise(run) }),
@@ -156,6 +158,7 @@ export function* runMethod(run: Run): Task<Outcome> {
   let hasProbed = isNewton(method) || !judge.mayRunAway || !problem.hasMatrix;
 
   function* judgeAt(current: Evaluation, epoch: number, isLast: boolean): Task<Verdict> {
+    if (provenMinima.has(current)) return "done";
     const verdict = yield* judge.verdict(standardOf(current), epoch, isLast, !isNewton(method));
     const isEnding = isLast || verdict !== "far";
     // Only Newton's method runs away fast enough to show that there is no minimum, so it scouts ahead of the others.
@@ -217,4 +220,22 @@ export function* solveQuietly(
     features: design.description.features,
     warm,
   });
+}
+
+/** The minimum of one problem among many on the same rows. A wide lasso finds it without another pass over them. */
+export function* solveNext(
+  problem: Problem,
+  setup: Job,
+  tolerance: number | undefined,
+  warm?: Float64Array,
+): Task<Pick<Evaluation, "point" | "value">> {
+  const { design, options, costs } = setup;
+  const isHeld = !problem.hasMatrix && wideMethod(design.loss, options, costs) === "coordinate";
+  const solver = isHeld ? yield* lassoFor(problem) : undefined;
+  const reached =
+    solver &&
+    (yield* solver.solve(problem, warm ?? (yield* constantStart(problem, options.offset !== undefined)), tolerance));
+  if (reached?.isSolved) return reached;
+  const { standard } = yield* solveQuietly(problem, setup, tolerance, reached?.point ?? warm);
+  return { point: standard.point, value: problem.trueValue(standard) };
 }

@@ -4,6 +4,7 @@ import { factoriseFloored } from "../algebra/cholesky.ts";
 import { flattestCurvature, steepestCurvature } from "../algebra/eigenvalues.ts";
 import type { FitOptions } from "../base/options.ts";
 import type { Task } from "../compute/task.ts";
+import { lassoStepper } from "../lasso/stepper.ts";
 import { diagonalCoordinates, inCoordinates, whitenedCoordinates } from "../objective/coordinates.ts";
 import type { Evaluation } from "../objective/objective.ts";
 import type { Problem } from "../objective/problem.ts";
@@ -75,9 +76,13 @@ export interface StepperParts {
   isStepwise: boolean;
 }
 
-function* smoothStepper({ problem, method, options, notes, thrift }: StepperParts): Task<Stepper> {
+function* smoothStepper({ problem, method, options, notes, thrift, isStepwise }: StepperParts): Task<Stepper> {
   if (isStochastic(method))
     return yield* untunedStochastic(problem, batchingOf(method, options), scaledCurvatures(problem));
+  if (method === "coordinate" && !problem.hasMatrix) {
+    const streamed = preconditioned(problem, "lbfgs", notes);
+    return lassoStepper(problem, options.tolerance, isStepwise || options.signal !== undefined, streamed);
+  }
   if (method === "newton" || method === "coordinate" || method === "exact") return newton(problem, thrift);
   return preconditioned(problem, method as RuleName | "lbfgs", notes);
 }

@@ -1,0 +1,1 @@
+export { addScaled, dot, gather, narrow, screen } from "../lasso/vectors";

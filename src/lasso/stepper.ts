@@ -1,0 +1,25 @@
+import type { Task } from "../compute/task.ts";
+import type { Evaluation } from "../objective/objective.ts";
+import type { Problem } from "../objective/problem.ts";
+import type { Stepper } from "../solvers/loop.ts";
+import { lassoFor } from "./lasso.ts";
+
+/** The evaluations at which Newton's step on the support was within tolerance, and every other column was checked. */
+export const provenMinima: WeakSet<Evaluation> = new WeakSet();
+
+/** @param streamed The method that carries on where this one cannot. */
+export function lassoStepper(
+  problem: Problem,
+  tolerance: number | undefined,
+  isStepwise: boolean,
+  streamed: Stepper,
+): Stepper {
+  return function* (current: Evaluation): Task<Evaluation | undefined> {
+    const solver = yield* lassoFor(problem);
+    const reached = solver && (yield* solver.solve(problem, current.point, tolerance, isStepwise));
+    if (!reached) return yield* streamed(current);
+    const next = yield* problem.evaluate(reached.point);
+    if (reached.isSolved) provenMinima.add(next);
+    return next;
+  };
+}

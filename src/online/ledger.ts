@@ -2,9 +2,9 @@ import { toList } from "../base/vector.ts";
 import type { Aim } from "./rule.ts";
 
 /** A slot begins with the weight of the rows that list its column, and their mean and sum of squared deviations. */
-const LISTED = 0;
+export const LISTED = 0;
 export const MEAN = 1;
-const SQUARES = 2;
+export const SQUARES = 2;
 export const OWN = 3;
 
 export interface LedgerState {
@@ -62,19 +62,15 @@ export class Ledger {
     return boosted;
   }
 
-  /** Welford's update, which loses no digits to a large mean. It returns the listed values' mean square about 0. */
-  addEntry(slot: number, value: number, weight: number): number {
+  /** Welford's update, which loses no digits to a large mean. */
+  addEntry(slot: number, value: number, weight: number): void {
     const { slots } = this;
     const before = slots[slot + LISTED];
-    const listed = before + weight;
-    const share = weight / listed;
+    const share = weight / (before + weight);
     const gap = value - slots[slot + MEAN];
-    const mean = slots[slot + MEAN] + share * gap;
-    const squares = slots[slot + SQUARES] + before * share * gap * gap;
-    slots[slot + LISTED] = listed;
-    slots[slot + MEAN] = mean;
-    slots[slot + SQUARES] = squares;
-    return squares / listed + mean * mean;
+    slots[slot + LISTED] = before + weight;
+    slots[slot + MEAN] += share * gap;
+    slots[slot + SQUARES] += before * share * gap * gap;
   }
 
   /** Multiplies every weighted sum, the rule's own among them. */

@@ -6,7 +6,8 @@ import { classifies } from "../table/labels.ts";
 import { limitsTarget } from "../table/targets.ts";
 import { scratch } from "./kernel.ts";
 import { type Ledger, MEAN, OWN } from "./ledger.ts";
-import { leastStiffness, Parabolas, type ParabolasState } from "./parabolas.ts";
+import { Parabolas, type ParabolasState } from "./parabolas.ts";
+import { type Forecast, forecastPlain, updatePlain } from "./plain-step.ts";
 import { type Aim, deltaPerMedian, type Estimate, type Row, safeCurvature } from "./rule.ts";
 import type { SecondOrder } from "./second-order.ts";
 
@@ -25,6 +26,7 @@ const widestLogScore = 130;
 
 /** For each entry of the row in hand: its value as measured, its prior with the ridge, and its lasso. */
 const room = { work: new Float64Array(0) };
+const forecast: Forecast = { score: 0, doubt: 0, restraint: 0 };
 
 function firstState(): PerColumnState {
   return {
@@ -103,30 +105,12 @@ export class PerColumn {
     if (centredCount < centred.length) parabolas.releaseAbsent(prior);
   }
 
-  /** The same with no penalty and no centred column, which is most sparse data. The short loop overlaps its cache misses. */
-  private measurePlain({ indices, values, firstIndex, firstValue, count }: Row, weight: number): void {
-    const { ledger } = this;
-    const { stride } = ledger;
-    const { work } = room;
-    const prior = this.parabolas.prior();
-    for (let entry = 0; entry < count; entry++) {
-      const value = values[firstValue + entry];
-      work[3 * entry] = value;
-      work[3 * entry + 1] =
-        prior * ledger.addEntry(indices[firstIndex + entry] * stride, value, weight) + leastStiffness;
-    }
-  }
-
-  /**
-   * Writes an output's score twice, as the kernel takes rows in pairs. After its derivatives go the doubt, which is the
-   * score's variance, and the restraint, which is how fast the score shrinks with the logarithm of the prior.
-   */
-  private score({ indices, firstIndex, count, offset }: Row, output: number, doubles: Float64Array, at: number): void {
+  private forecast({ indices, firstIndex, count }: Row, output: number): void {
     const { slots, stride } = this.ledger;
     const { work } = room;
     const hasLasso = this.aim.l1 > 0;
     const first = OWN + 2 * output;
-    let score = this.state.intercepts[output] + offset;
+    let score = 0;
     let doubt = 0;
     let restraint = 0;
     for (let entry = 0; entry < count; entry++) {
@@ -139,11 +123,9 @@ export class PerColumn {
       restraint += part * (stiffness * looseness);
       doubt += value * value * looseness;
     }
-    if (limitsTarget(this.aim.loss)) score = Math.max(-widestLogScore, Math.min(score, widestLogScore));
-    doubles[at] = score;
-    doubles[at + 1] = score;
-    doubles[at + 6] = doubt;
-    doubles[at + 7] = restraint;
+    forecast.score = score;
+    forecast.doubt = doubt;
+    forecast.restraint = restraint;
   }
 
   /** Pushes each coefficient, then adds curvature about where it has come to. */
@@ -172,14 +154,23 @@ export class PerColumn {
     const weight = ledger.addRow(row.weight, count, aim.forget);
     if (ledger.rows === 1 && aim.hasIntercept)
       state.centred = Array.from(row.indices.subarray(firstIndex, firstIndex + count));
-    if (state.centred.length > 0 || aim.l1 > 0 || aim.l2 > 0) this.measure(row, weight);
-    else this.measurePlain(row, weight);
+    const isPlain = outputs === 1 && state.centred.length === 0 && aim.l1 === 0 && aim.l2 === 0;
+    if (isPlain) forecastPlain(row, weight, this.parabolas.prior(), ledger.slots, room.work, forecast);
+    else this.measure(row, weight);
 
     const space = scratch();
     const address = space.allocate(4 + 8 * outputs);
     const { doubles } = space;
     const scores = address / 8 + 4;
-    for (let output = 0; output < outputs; output++) this.score(row, output, doubles, scores + 8 * output);
+    const widest = limitsTarget(aim.loss) ? widestLogScore : Infinity;
+    // The kernel takes rows in pairs, and leaves a pair after each output's derivatives for its caller.
+    for (let output = 0, z = scores; output < outputs; output++, z += 8) {
+      if (!isPlain) this.forecast(row, output);
+      doubles[z] = Math.max(-widest, Math.min(state.intercepts[output] + row.offset + forecast.score, widest));
+      doubles[z + 1] = doubles[z];
+      doubles[z + 6] = forecast.doubt;
+      doubles[z + 7] = forecast.restraint;
+    }
     doubles[scores - 4] = target;
     doubles[scores - 3] = target;
     doubles[scores - 2] = weight;
@@ -203,7 +194,9 @@ export class PerColumn {
       state.intercepts[output] -= push * interceptDoubt;
       state.interceptCurvatures[output] += lasting;
       // A row teaches less of each coefficient while the others that share it are in doubt.
-      this.update(row, output, push, lasting / (1 + lasting * doubt));
+      const taught = lasting / (1 + lasting * doubt);
+      if (isPlain) updatePlain(row, push, taught, ledger.slots, room.work);
+      else this.update(row, output, push, taught);
     }
     this.adjustCaution(hint);
   }

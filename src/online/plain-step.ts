@@ -1,0 +1,71 @@
+// The wide rule's two loops for most sparse data: one output, no penalty and no centred column. They need no mean, and
+// do the work of its three general loops in half the time.
+import { LISTED, MEAN, OWN, SQUARES } from "./ledger.ts";
+import { leastStiffness } from "./parabolas.ts";
+import type { Row } from "./rule.ts";
+
+const stride = OWN + 2;
+
+/** What an output's coefficients say of a row. */
+export interface Forecast {
+  /** Less the intercept and the offset. */
+  score: number;
+  /** The score's variance. */
+  doubt: number;
+  /** How fast the score shrinks with the logarithm of the prior. */
+  restraint: number;
+}
+
+/** Counts a row's entries, with their squares taken about 0, and leaves each one's variance in `work`. */
+export function forecastPlain(
+  { indices, values, firstIndex, firstValue, count }: Row,
+  weight: number,
+  prior: number,
+  slots: Float64Array,
+  work: Float64Array,
+  into: Forecast,
+): void {
+  // A module's variables are loaded and checked anew at each use.
+  const [step, listedAt, meanAt, squaresAt, pullAt, least] = [stride, LISTED, MEAN, SQUARES, OWN, leastStiffness];
+  let score = 0;
+  let doubt = 0;
+  let restraint = 0;
+  for (let entry = 0; entry < count; entry++) {
+    const slot = indices[firstIndex + entry] * step;
+    const value = values[firstValue + entry];
+    const before = slots[slot + listedAt];
+    const mean = slots[slot + meanAt];
+    const listed = before + weight;
+    const squares = slots[slot + squaresAt] + before * mean * mean + weight * value * value;
+    slots[slot + listedAt] = listed;
+    slots[slot + meanAt] = 0;
+    slots[slot + squaresAt] = squares;
+    const stiffness = prior * (squares / listed) + least;
+    const looseness = 1 / (slots[slot + pullAt + 1] + stiffness);
+    const part = value * looseness * slots[slot + pullAt];
+    score += part;
+    restraint += part * (stiffness * looseness);
+    doubt += value * value * looseness;
+    work[entry] = looseness;
+  }
+  into.score = score;
+  into.doubt = doubt;
+  into.restraint = restraint;
+}
+
+export function updatePlain(
+  { indices, values, firstIndex, firstValue, count }: Row,
+  push: number,
+  curvature: number,
+  slots: Float64Array,
+  work: Float64Array,
+): void {
+  const [step, pullAt] = [stride, OWN];
+  for (let entry = 0; entry < count; entry++) {
+    const own = indices[firstIndex + entry] * step + pullAt;
+    const value = values[firstValue + entry];
+    const gain = curvature * value * value;
+    slots[own] = (slots[own] - push * value) * (1 + gain * work[entry]);
+    slots[own + 1] += gain;
+  }
+}

@@ -25,7 +25,7 @@ export interface ParabolasState {
 const scoreVariances: Record<LossName, number> = {
   squared: 2,
   huber: 2,
-  logistic: 12,
+  logistic: 6,
   hinge: 2,
   "squared-hinge": 1,
   poisson: 1,

@@ -128,6 +128,21 @@ export class PerColumn {
     forecast.restraint = restraint;
   }
 
+  /** The doubt of only those coefficients that a push would move. The lasso holds the rest at 0. */
+  private freeDoubt({ indices, firstIndex, count }: Row, output: number, push: number): number {
+    const { slots, stride } = this.ledger;
+    const { work } = room;
+    let doubt = 0;
+    for (let entry = 0; entry < count; entry++) {
+      const own = indices[firstIndex + entry] * stride + OWN + 2 * output;
+      const [value, lasso] = [work[3 * entry], work[3 * entry + 2]];
+      const step = push * value;
+      const share = step === 0 ? 1 : Math.min(1, (shrink(slots[own], lasso) - shrink(slots[own] - step, lasso)) / step);
+      doubt += (share * value * value) / (slots[own + 1] + work[3 * entry + 1]);
+    }
+    return doubt;
+  }
+
   /** Pushes each coefficient, then adds curvature about where it has come to. */
   private update({ indices, firstIndex, count }: Row, output: number, push: number, curvature: number): void {
     const { slots, stride } = this.ledger;
@@ -184,7 +199,7 @@ export class PerColumn {
     let hint = 0;
     for (let output = 0, z = scores; output < outputs; output++, z += 8) {
       const slope = doubles[z + 2];
-      const doubt = doubles[z + 6];
+      const doubt = aim.l1 > 0 ? this.freeDoubt(row, output, weight * slope) : doubles[z + 6];
       let curvature = safeCurvature(aim.loss, target, doubles[z], slope, doubles[z + 4]);
       if (aim.loss === "logistic" && outputs > 1) curvature *= 1 - curvature;
       const interceptDoubt = aim.hasIntercept ? 1 / (state.interceptCurvatures[output] + interceptPrior) : 0;
@@ -209,7 +224,7 @@ export class PerColumn {
     const { state } = this;
     state.hints = state.hints * (1 - 1e-4) + hint * hint;
     if (!(state.hints > 0 && state.hints < Infinity)) state.hints = 0;
-    else state.caution = Math.max(1e-3, Math.min(state.caution * (1 + (0.1 * hint) / Math.sqrt(state.hints)), 1e3));
+    else state.caution = Math.max(1e-3, Math.min(state.caution * (1 + (0.2 * hint) / Math.sqrt(state.hints)), 1e3));
   }
 
   /** Nudges delta up or down so that it follows the median residual. The first row has no residual to speak of. */

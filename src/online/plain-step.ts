@@ -4,7 +4,8 @@ import { LISTED, MEAN, OWN, SQUARES } from "./ledger.ts";
 import { leastStiffness } from "./parabolas.ts";
 import type { Row } from "./rule.ts";
 
-const stride = OWN + 2;
+/** `OWN`, a pull and a curvature. As a literal, it is written into the loops by the bundler. */
+const stride = 5;
 
 /** What an output's coefficients say of a row. */
 export interface Forecast {
@@ -25,24 +26,23 @@ export function forecastPlain(
   work: Float64Array,
   into: Forecast,
 ): void {
-  // A module's variables are loaded and checked anew at each use.
-  const [step, listedAt, meanAt, squaresAt, pullAt, least] = [stride, LISTED, MEAN, SQUARES, OWN, leastStiffness];
+  const least = leastStiffness;
   let score = 0;
   let doubt = 0;
   let restraint = 0;
   for (let entry = 0; entry < count; entry++) {
-    const slot = indices[firstIndex + entry] * step;
+    const slot = indices[firstIndex + entry] * stride;
     const value = values[firstValue + entry];
-    const before = slots[slot + listedAt];
-    const mean = slots[slot + meanAt];
+    const before = slots[slot + LISTED];
+    const mean = slots[slot + MEAN];
     const listed = before + weight;
-    const squares = slots[slot + squaresAt] + before * mean * mean + weight * value * value;
-    slots[slot + listedAt] = listed;
-    slots[slot + meanAt] = 0;
-    slots[slot + squaresAt] = squares;
+    const squares = slots[slot + SQUARES] + before * mean * mean + weight * value * value;
+    slots[slot + LISTED] = listed;
+    slots[slot + MEAN] = 0;
+    slots[slot + SQUARES] = squares;
     const stiffness = prior * (squares / listed) + least;
-    const looseness = 1 / (slots[slot + pullAt + 1] + stiffness);
-    const part = value * looseness * slots[slot + pullAt];
+    const looseness = 1 / (slots[slot + OWN + 1] + stiffness);
+    const part = value * looseness * slots[slot + OWN];
     score += part;
     restraint += part * (stiffness * looseness);
     doubt += value * value * looseness;
@@ -60,9 +60,8 @@ export function updatePlain(
   slots: Float64Array,
   work: Float64Array,
 ): void {
-  const [step, pullAt] = [stride, OWN];
   for (let entry = 0; entry < count; entry++) {
-    const own = indices[firstIndex + entry] * step + pullAt;
+    const own = indices[firstIndex + entry] * stride + OWN;
     const value = values[firstValue + entry];
     const gain = curvature * value * value;
     slots[own] = (slots[own] - push * value) * (1 + gain * work[entry]);

@@ -72,6 +72,10 @@ export class Window {
     for (let output = 0; output < outputs; output++) {
       const scores = this.scoresOf(output);
       doubles.set(rows.offsets, scores);
+      // The kernel rounds the hinge on one side of its corner. This shift centres that, which keeps the margin at 1.
+      for (let row = 0; loss === "hinge" && row < rows.targets.length; row++) {
+        doubles[scores + row] += rows.targets[row] === (outputs > 1 ? output : 1) ? -delta / 2 : delta / 2;
+      }
       for (let place = 0; place < run; place++)
         kernels.addScores(8 * scores, at.columns + 8 * place * length, point[output * run + place], length);
     }

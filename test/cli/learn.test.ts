@@ -39,7 +39,7 @@ test.each([0, 1])("LIBSVM rows that count from %d give the library's model, whol
 test("a later file is read as the earlier ones were", () => {
   const [header, first, second] = [
     "day,code,y\n",
-    "25/01/2024,A1,1\n26/01/2024,007,5\n27/01/2024,A1,2\n",
+    "25/01/2024,A1,1\n26/01/2024,007,5\n27/01/2024,A1,2\n28/01/2024,B2,3\n29/01/2024,B2,7\n",
     "01/02/2024,007,9\n02/02/2024,007,8\n",
   ];
   const state = ["--state", scratch("days.json")];

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { checkModel, createLearner, FallLineError, fit, restoreLearner } from "../../src/index.ts";
+import { checkModel, createLearner, FallLineError, fit, type Learner, restoreLearner } from "../../src/index.ts";
 import { denseStream, formulas, matrixOf, sales, sparseStream } from "./streams.ts";
 
 const reloaded = (learner) => restoreLearner(JSON.parse(JSON.stringify(learner)));
@@ -92,7 +92,7 @@ describe("a saved state", () => {
         for (const spoiled of [undefined, null, []]) {
           const state = JSON.parse(text);
           path.slice(0, -1).reduce((part, key) => part[key], state)[path.at(-1)] = spoiled;
-          let restored;
+          let restored: Learner | undefined;
           try {
             restored = restoreLearner(state);
           } catch (error) {

@@ -57,8 +57,9 @@ function refuseChanges(given: LearnerOptions, { options, schema }: LearnerState)
         : JSON.stringify(value) === JSON.stringify(saved[name]);
     if (isSame) continue;
     const before = saved[name] === undefined ? "was not given" : `was ${JSON.stringify(saved[name])}`;
+    const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
     throw badOption(
-      `Option ${name} ${before} when this state was begun, and cannot change. Leave it out, or begin a new state.`,
+      `${value === false ? `--no-${name}` : flag} ${before} when this state was begun, and cannot change. Leave it out, or begin a new state.`,
     );
   }
 }

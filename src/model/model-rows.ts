@@ -32,7 +32,7 @@ export interface ModelRows extends Rows {
 }
 
 /** The columns that a model reads. One fitted on a matrix knows them as x, or as x1, x2 and so on. */
-function layout({ inputs, terms, features, degree = 1 }: Description): { inputs: Input[]; terms: Term[] } {
+export function layout({ inputs, terms, features, degree = 1 }: Description): { inputs: Input[]; terms: Term[] } {
   if (inputs && terms) return { inputs, terms };
   const columns = features.length / degree;
   return {

@@ -1,5 +1,5 @@
 /** Spellings that mean "missing" in a column of any kind. */
-const gaps = new Set(
+export const gaps: ReadonlySet<string> = new Set(
   ["", "?", "\\N"].concat("NA N/A n/a N/a #N/A #NA <NA> NaN nan NAN NaT null NULL Null (null) undefined".split(" ")),
 );
 

@@ -2,7 +2,7 @@ import { numbersRows } from "./choose-columns.ts";
 import type { Column, Table } from "./table.ts";
 
 /** How many rows are looked at to tell whether numbers only count them. */
-const sampleRows = 10_000;
+export const sampleRows = 10_000;
 /** What programs call a column of row names that has no header. */
 const unnamed = /^(?:|unnamed(?:: ?\d+)?|\.\.\.1|__index_level_\d+__|_c0|row[._ ]?names?)$/i;
 const identifier = /(?:^|[\W_])(?:id|ID|Id)$|[a-z](?:Id|ID)$|^(?:id|ID|Id)[\W_]/;
@@ -11,23 +11,33 @@ const counter =
   /^(?:#|idx|index|instant|no\.?|nr\.?|obs|observation|case|record|row|(?:row|serial|s[lr]?)[._ ]*(?:no\.?|num|number))$/i;
 const namesRows = "only names the rows";
 
-/** Why a column of text is no category. */
-function whyNoCategory(column: Column, rowCount: number): string | undefined {
+/** Why a column of text is no category. `levelCount` is for a column whose `levels` are only a sample. */
+export function whyNoCategory(
+  column: Column,
+  rowCount: number,
+  levelCount: number = column.levels.length,
+): string | undefined {
   const { levels, varied, missingCount } = column;
   const present = rowCount - missingCount;
-  if (levels.length > 1 && levels.length === present) return namesRows;
-  if (varied || (levels.length > 20 && levels.length > present / 2)) return "holds mostly different texts";
+  if (levelCount > 1 && levelCount === present) return namesRows;
+  if (varied || (levelCount > 20 && levelCount > present / 2)) return "holds mostly different texts";
   const isProse = levels.length > 20 && levels.reduce((sum, level) => sum + level.length, 0) > 80 * levels.length;
   return isProse ? "holds free text" : undefined;
 }
 
+/** What a column's name suggests that its numbers are, if not a quantity. */
+export function namedAs({ name, unnamed: hadNoName }: Column): "key" | "counter" | undefined {
+  if (hadNoName || unnamed.test(name) || identifier.test(name)) return "key";
+  return counter.test(name) ? "counter" : undefined;
+}
+
 function onlyNumbersRows(table: Table, index: number): boolean {
-  const { name, kind, missingCount, problem, unnamed: hadNoName } = table.columns[index];
+  const { kind, missingCount, problem } = table.columns[index];
   if (kind !== "number" || missingCount > 0 || problem) return false;
-  const isKey = hadNoName || unnamed.test(name) || identifier.test(name);
-  if (!isKey && !counter.test(name)) return false;
+  const role = namedAs(table.columns[index]);
+  if (!role) return false;
   const values = table.read(index, 0, Math.min(table.rowCount, sampleRows));
-  if (isKey) return values.every(Number.isInteger) && new Set(values).size === values.length;
+  if (role === "key") return values.every(Number.isInteger) && new Set(values).size === values.length;
   return (values[0] === 0 || values[0] === 1) && values.every((value, row) => value === values[0] + row);
 }
 

@@ -3,7 +3,7 @@ import type { DataOptions, LossName } from "../base/options.ts";
 import { zeros } from "../base/vector.ts";
 import { levelLimit } from "./cell-reader.ts";
 import { badData, counted, listSome, show } from "./messages.ts";
-import type { Table } from "./table.ts";
+import type { Column, Table } from "./table.ts";
 import { checkSomeCount, checkTarget, checkTotalWeight, checkWeight, limitsTarget } from "./targets.ts";
 
 /** What to find out, with columns by their positions in the table. */
@@ -20,16 +20,19 @@ export interface Questions {
 }
 
 /** What the rows that are kept show. A row of weight 0 is not dropped, but it adds no level and moves no mean. */
-export interface Survey {
+export interface Findings {
   droppedRows: number;
-  /** The first row that counts. */
-  firstRow: number;
   /** For each of `categories`, the total weight of each stored value. */
   levelWeights: Map<number, number>[];
   /** For each of `averaged`. NaN if it has no value. */
   means: number[];
   /** For each of `averaged`, how many cells the mean stands in for. */
   filled: number[];
+}
+
+export interface Survey extends Findings {
+  /** The first row that counts. */
+  firstRow: number;
 }
 
 const chunkRows = 8192;
@@ -90,17 +93,37 @@ class MeanTally {
 }
 
 /** Such as `"age" (177), "port" (2)`: the columns with gaps, those with the most first. */
-export function listGaps(table: Table, columns: readonly number[]): string {
-  const gappy = columns.map((column) => table.columns[column]).filter(({ missingCount }) => missingCount > 0);
+export function listGaps(columns: readonly Column[], among: readonly number[]): string {
+  const gappy = among.map((column) => columns[column]).filter(({ missingCount }) => missingCount > 0);
   gappy.sort((one, other) => other.missingCount - one.missingCount);
   return listSome(gappy.map(({ name, missingCount }) => `${show(name)} (${missingCount})`));
 }
 
 function refuseGap(table: Table, gappy: readonly number[], row: number): never {
   const column = gappy.find((candidate) => Number.isNaN(table.read(candidate, row, row + 1)[0])) as number;
-  throw badData(
-    `${table.locate(row)}, column ${show(table.columns[column].name)}: the cell is missing. Fill it in, or set \`missing\` (--missing) to "drop" or "mean".`,
+  throw missingCell(table.locate(row), table.columns[column].name);
+}
+
+export function missingCell(place: string, name: string): FallLineError {
+  return badData(
+    `${place}, column ${show(name)}: the cell is missing. Fill it in, or set \`missing\` (--missing) to "drop" or "mean".`,
   );
+}
+
+/** Refuses rows that leave too little to fit. */
+export function checkTotals(
+  { columns, rowCount }: Pick<Table, "columns" | "rowCount">,
+  { required, target, loss, missing }: Questions,
+  { droppedRows, totalWeight, largestTarget }: Record<"droppedRows" | "totalWeight" | "largestTarget", number>,
+): void {
+  if (droppedRows > rowCount / 2) {
+    const fill = missing === "mean" ? "" : ', or set `missing` (--missing) to "mean"';
+    throw badData(
+      `${droppedRows} of ${counted(rowCount, "row")} would be dropped for missing cells, in ${listGaps(columns, required)}. Name the columns to keep in \`features\` (--features)${fill}.`,
+    );
+  }
+  checkTotalWeight(totalWeight);
+  if (limitsTarget(loss)) checkSomeCount(largestTarget, columns[target].name);
 }
 
 /** Reads once the columns that have something to tell, and refuses bad weights, targets and too many gaps. */
@@ -146,14 +169,7 @@ export function survey(table: Table, questions: Questions): Survey {
     }
   }
 
-  if (droppedRows > rowCount / 2) {
-    const fill = missing === "mean" ? "" : ', or set `missing` (--missing) to "mean"';
-    throw badData(
-      `${droppedRows} of ${counted(rowCount, "row")} would be dropped for missing cells, in ${listGaps(table, gappy)}. Name the columns to keep in \`features\` (--features)${fill}.`,
-    );
-  }
-  checkTotalWeight(totalWeight);
-  if (limitsTarget(loss)) checkSomeCount(largestTarget, columns[target].name);
+  checkTotals(table, questions, { droppedRows, totalWeight, largestTarget });
   return {
     droppedRows,
     firstRow,

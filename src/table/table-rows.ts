@@ -20,7 +20,7 @@ export interface Extras {
 }
 
 /** A term as it is computed. */
-interface Product {
+export interface Product {
   /** Its first feature. */
   place: number;
   width: number;
@@ -30,7 +30,7 @@ interface Product {
   categories: { input: number; firstLevel: number; stride: number }[];
 }
 
-function planProducts(terms: readonly Term[], inputs: readonly Input[]): Product[] {
+export function planProducts(terms: readonly Term[], inputs: readonly Input[]): Product[] {
   let place = 0;
   return terms.map((term) => {
     const product: Product = { place, width: termWidth(term, inputs), numbers: [], categories: [] };
@@ -45,6 +45,13 @@ function planProducts(terms: readonly Term[], inputs: readonly Input[]): Product
     place += product.width;
     return product;
   });
+}
+
+/** Whether any term with a single feature is a power or a product of numbers. */
+export function isDerived(products: readonly Product[], inputs: readonly Input[]): boolean {
+  return products.some(
+    ({ width, numbers }) => width === 1 && numbers.filter((input) => !inputs[input].levels).length > 1,
+  );
 }
 
 /** Writes a product of columns at every `stride`th place from `first`. Returns a row where it overflows, or -1. */
@@ -185,7 +192,7 @@ export function tableRows(
     places: places.every((place, position) => place === position) ? undefined : places,
     weighted,
     hasOffset: offset >= 0,
-    derived: dense.some(({ numbers }) => numbers.filter((input) => !inputs[input].levels).length > 1),
+    derived: isDerived(products, inputs),
     grain: table.grain,
     entries: (start, end) => (end - start) * sparse.length,
     read,

@@ -26,10 +26,13 @@ export function readProducts(storage: Storage, frame: Frame, sums: Float64Array,
  * Assembles the curvature over all outputs. Each output alone gives a block on the diagonal. Each pair of softmax
  * classes gives a matrix M, which adds M to both their diagonal blocks and -M to the two between them.
  */
-function readCurvature(storage: Storage, sums: Float64Array, outputs: number, isSoftmax: boolean): Float64Array {
-  const size = storage.places.length - 1;
-  let from = layout.TOTALS + outputs * storage.stride;
-  if (outputs === 1) return storage.loadMatrix(sums, from, size);
+export function assembleCurvature(
+  matrixAt: (index: number) => Float64Array,
+  size: number,
+  outputs: number,
+  isSoftmax: boolean,
+): Float64Array {
+  if (outputs === 1) return matrixAt(0);
   const curvature = zeros((outputs * size) ** 2);
   function addBlock(down: number, across: number, sign: number, block: Float64Array): void {
     for (let row = 0; row < size; row++) {
@@ -37,9 +40,9 @@ function readCurvature(storage: Storage, sums: Float64Array, outputs: number, is
       for (let column = 0; column < size; column++) curvature[start + column] += sign * block[row * size + column];
     }
   }
-  for (let output = 0; output < outputs; output++) {
-    for (let other = 0; other < (isSoftmax ? output : 1); other++, from += storage.stride ** 2) {
-      const block = storage.loadMatrix(sums, from, size);
+  for (let output = 0, index = 0; output < outputs; output++) {
+    for (let other = 0; other < (isSoftmax ? output : 1); other++) {
+      const block = matrixAt(index++);
       addBlock(output, output, 1, block);
       if (!isSoftmax) continue;
       addBlock(other, other, 1, block);
@@ -53,10 +56,12 @@ function readCurvature(storage: Storage, sums: Float64Array, outputs: number, is
 export function readLoss(storage: Storage, request: LossRequest, sums: Float64Array, isSoftmax: boolean): LossSums {
   const size = storage.places.length - 1;
   const outputs = request.parameters.length / size;
+  const matrixAt = (index: number): Float64Array =>
+    storage.loadMatrix(sums, layout.TOTALS + (outputs + index * storage.stride) * storage.stride, size);
   return {
     value: sums[layout.VALUE],
     gradient: storage.load(sums, layout.TOTALS, size, outputs, request.frame.scale),
-    curvature: request.withCurvature ? readCurvature(storage, sums, outputs, isSoftmax) : undefined,
+    curvature: request.withCurvature ? assembleCurvature(matrixAt, size, outputs, isSoftmax) : undefined,
     weight: sums[layout.WEIGHT],
     rowCount: sums[layout.USED_ROWS],
     curvatureTotal: sums[layout.CURVATURE],

@@ -178,7 +178,13 @@ export function makeProblem(
  */
 export function* leastSquaresProblem(setup: Setup, rank: Rank): Task<{ problem: Problem; solution: LeastSquares }> {
   const { survey, scaling, costs, options } = setup;
-  const solution = yield* leastSquares(survey, scaling, rank, options.method === "exact" || isSmall(setup));
+  const solution = yield* leastSquares(
+    survey,
+    scaling,
+    rank,
+    options.method === "exact" || isSmall(setup),
+    costs.isRemote,
+  );
   const curvature = scaling.matrixFromFrame(rank.matrix, 2 / survey.weight);
   factorOf(curvature, { ...rank.factor, entries: times(Math.SQRT2, rank.factor.entries) });
   const quadratic = { anchor: solution.point, value: solution.value, gradient: zeros(scaling.size), curvature };

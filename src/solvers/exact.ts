@@ -40,8 +40,17 @@ function toUser(
   return parameters;
 }
 
-/** @param mustRefine If not, the extra pass is made only where the error would otherwise show in ten digits. */
-export function* leastSquares(survey: Survey, scaling: Scaling, rank: Rank, mustRefine: boolean): Task<LeastSquares> {
+/**
+ * @param mustRefine If not, the extra pass is made only where the error would otherwise show in ten digits.
+ * @param isRemote A database sums residuals in doubles, so ten digits are all that refining can aim at there.
+ */
+export function* leastSquares(
+  survey: Survey,
+  scaling: Scaling,
+  rank: Rank,
+  mustRefine: boolean,
+  isRemote: boolean,
+): Task<LeastSquares> {
   const { frame, weight } = survey;
   const { kept, width, spreads, target } = scaling;
   const spread = target.unit * frame.scale[width];
@@ -70,7 +79,7 @@ export function* leastSquares(survey: Survey, scaling: Scaling, rank: Rank, must
     const isSettled =
       round === 0
         ? !mustRefine && doubt < 1e-10 && value > 1e-5 * before * (1 + size ** 2)
-        : doubt * size < 1e-24 * largest(point) && (value > 1e-4 * before || value < 1e-40);
+        : doubt * size < (isRemote ? 1e-10 : 1e-24) * largest(point) && (value > 1e-4 * before || value < 1e-40);
     if (isSettled || round === mostRounds || (round > 2 && size > lastSize / 2) || (round > 0 && size === 0)) break;
     lastSize = size;
     ({ squares, products } = yield* ask({ kind: "residuals", frame, combination, remainders }));

@@ -5,6 +5,7 @@ export default defineConfig({
   entry: {
     index: "src/index.ts",
     plot: "src/plot/index.ts",
+    sql: "src/sql/index.ts",
     cli: "src/cli/main.ts",
     files: "src/files/index.ts",
     "files-browser": "src/files/browser.ts",

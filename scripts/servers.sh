@@ -10,6 +10,8 @@ home=${FALL_LINE_SERVERS:-/tmp/fall-line-servers-$(id -u)}
 postgres_port=54329
 trino_port=18080
 trino_version=434
+# Java's optimising compiler costs a short run more than it saves. TRINO_COMPILER_LEVEL=4 turns it on.
+compiler_level=${TRINO_COMPILER_LEVEL:-1}
 
 fail() { echo "$*" >&2; exit 1; }
 is_root() { [ "$(id -u)" = 0 ]; }
@@ -102,6 +104,7 @@ start_node() {
   (
     cd "$folder"
     nohup "$home/trino/bin/java" -Xmx3G -XX:+UseG1GC -XX:+ExitOnOutOfMemoryError -Djdk.attach.allowAttachSelf=true \
+      -XX:TieredStopAtLevel="$compiler_level" -XX:ReservedCodeCacheSize=512M \
       -Dfile.encoding=UTF-8 -Dconfig="$folder/etc/config.properties" -Dplugin.dir="$folder/plugin" \
       -Dnode.environment=test -Dnode.id="$1" -Dnode.bind-ip=127.0.0.1 -Dnode.internal-address=127.0.0.1 \
       -cp "$server/lib/*" io.trino.server.TrinoServer >log 2>&1 </dev/null &

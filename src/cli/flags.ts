@@ -46,6 +46,11 @@ export const readingFlags = {
   decimal: ["--decimal <mark>", '"." or ",": settles numbers such as 1,234'],
 } satisfies Record<string, Flag>;
 
+export const databaseFlags = {
+  from: ["--from <table>", "the table or view to fit, inside the database"],
+  fromQuery: ["--from-query <select>", "a query whose rows to fit, in place of a table"],
+} satisfies Record<string, Flag>;
+
 export const columnFlags = {
   target: ["--target <column>", "the column to predict (default: the last)"],
   features: ["--features <columns>", "the columns to predict from, and interactions a:b (default: the rest)", names],
@@ -101,7 +106,9 @@ const libraryFlags: Record<Exclude<keyof FileOptions, "signal" | "model" | "onPr
   ...singleFitFlags,
 };
 
-const usages = new Map(Object.entries({ ...libraryFlags, ...intervalFlags }).map(([name, [usage]]) => [name, usage]));
+const usages = new Map(
+  Object.entries({ ...libraryFlags, ...intervalFlags, ...databaseFlags }).map(([name, [usage]]) => [name, usage]),
+);
 
 /**
  * The ways that the library's sentences name an option: `dateOrder`, Option rate, or l2: 0.1, maybe with the flag after

@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import {
   columnFlags,
+  databaseFlags,
   descentFlags,
   type Flag,
   intervalFlags,
@@ -12,6 +13,7 @@ import {
   singleFitFlags,
   toOption,
 } from "./flags.ts";
+import { checkLocations } from "./sources/location.ts";
 import { printable } from "./text/printable.ts";
 
 const json: Flag = ["--json", "print JSON in place of text"];
@@ -47,6 +49,7 @@ export function createProgram(): Command {
     .description(manifest.description)
     .version(manifest.version)
     .exitOverride()
+    .hook("preAction", (_, command) => checkLocations(command.name(), command.args, command.opts()))
     .configureOutput({ outputError: (text, write) => write(printable(text.replace(/^e/, "E"), "\n")) });
 
   const { method, ...resultFlags } = singleFitFlags;
@@ -58,9 +61,10 @@ export function createProgram(): Command {
     "How it is found": { method, ...descentFlags },
     Results: [json, save, ...pictureFlags, intervalFlags.level, ...Object.values(resultFlags), allTerms],
     "Reading the file": readingFlags,
+    "Fitting in a database": databaseFlags,
   })
     .description("fit a model, and show its equation, coefficients and measures of fit")
-    .argument("<file>", source)
+    .argument("<file>", `${source}; with --from, a trino:// or postgres:// URL or a DuckDB file`)
     .action(async (file, _, command) => (await import("./commands/fit.ts")).fitCommand(file, typed(command)));
 
   const methods: Flag = ["--methods <names>", "the methods to run (default: all that apply)", names];

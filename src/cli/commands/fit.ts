@@ -5,13 +5,14 @@ import { summary } from "../../statistics/summary.ts";
 import { checkDestinations, print, printNotes, saveFile } from "../io/output.ts";
 import { canTrace, type PictureFlags, savePictures } from "../io/pictures.ts";
 import { withProgress } from "../io/progress.ts";
+import type { DatabaseFlags } from "../sources/location.ts";
 import { readOptions, type SourceFlags, withSource } from "../sources/source.ts";
 import { objectiveChart } from "../text/chart.ts";
 import { paragraphs } from "../text/grid.ts";
 import { modelBlocks, traceLines } from "../text/model.ts";
 import { printableJson } from "../text/printable.ts";
 
-export interface FitFlags extends SourceFlags, PictureFlags {
+export interface FitFlags extends SourceFlags, DatabaseFlags, PictureFlags {
   json?: boolean;
   save?: string;
   level?: number;
@@ -20,7 +21,7 @@ export interface FitFlags extends SourceFlags, PictureFlags {
 
 /** Fits a model, writes the files that were asked for, and prints it. */
 export async function fitCommand(location: string, flags: FitFlags): Promise<void> {
-  const { json, save, report, plots, level, allTerms = false, ...sourceFlags } = flags;
+  const { json, save, report, plots, level, allTerms = false, from, fromQuery, ...sourceFlags } = flags;
   const options = await readOptions(sourceFlags);
   const { method = "auto", rate, trace: keepsTrace } = checkOptions(checkFileOptions(options));
   checkLevel(level);
@@ -30,7 +31,7 @@ export async function fitCommand(location: string, flags: FitFlags): Promise<voi
   const isDrawn = isCharted || report !== undefined || plots !== undefined;
 
   const { model, trace = [] } = await withProgress((show) =>
-    withSource(location, options, show, async (source) => {
+    withSource(location, { ...options, from, fromQuery }, show, async (source) => {
       const traced = await source.fit({ ...source.options, trace: keepsTrace || (isDrawn && canTrace(source)) }, show);
       const model = keepsTrace ? traced : { ...traced, trace: undefined };
       if (save !== undefined) await saveFile(save, printableJson(model, model.features.length));

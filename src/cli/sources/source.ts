@@ -5,6 +5,7 @@ import type { MatrixInput, TargetInput } from "../../table/input.ts";
 import type { Table } from "../../table/table.ts";
 import type { ShowProgress } from "../io/progress.ts";
 import { readModel } from "../io/read-model.ts";
+import { type DatabaseFlags, isDatabase } from "./location.ts";
 
 /** The flags that `fit` and `compare` share. */
 export interface SourceFlags extends Omit<FileOptions, "start"> {
@@ -23,7 +24,7 @@ export interface Source {
   spreads(): Promise<number[]>;
   /** The rows, as the plots take them. */
   plotData(): [table: Table] | [x: MatrixInput, y: TargetInput];
-  close(): void;
+  close(): void | Promise<void>;
 }
 
 /** The flags as the library's options, with the model that `--start` names read in. */
@@ -34,14 +35,16 @@ export async function readOptions({ start, ...flags }: SourceFlags): Promise<Fil
 /** Opens what the user named for as long as some work takes. Each kind of source loads only when it is named. */
 export async function withSource<Result>(
   location: string,
-  options: FileOptions,
+  { from, fromQuery, ...options }: FileOptions & DatabaseFlags,
   show: ShowProgress,
   work: (source: Source) => Promise<Result>,
 ): Promise<Result> {
-  const source = await (await import("./file.ts")).openFileSource(location, options, show);
+  const source = isDatabase(location, { from, fromQuery })
+    ? await (await import("./database.ts")).openDatabaseSource(location, { ...options, from, fromQuery }, show)
+    : await (await import("./file.ts")).openFileSource(location, options, show);
   try {
     return await work(source);
   } finally {
-    source.close();
+    await source.close();
   }
 }

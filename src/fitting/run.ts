@@ -1,7 +1,7 @@
 // Runs a method on a problem, from its start to its ending.
 import type { FitOptions } from "../base/options.ts";
 import { toList, zeros } from "../base/vector.ts";
-import type { Task } from "../compute/task.ts";
+import { ready, type Task } from "../compute/task.ts";
 import { lassoFor } from "../lasso/lasso.ts";
 import { provenMinima } from "../lasso/stepper.ts";
 import type { Step } from "../model/model.ts";
@@ -118,7 +118,8 @@ function* textbook(run: Run, rate: number): Task<Pick<Course<Step>, "start" | "s
     reach: isStochastic(method) || parts.loss === "hinge" ? undefined : rules[method as RuleName].reach(inertia),
     scale: unit * Math.max(1, problem.typical.curvature) * scaling.outputs,
     isQuadratic: parts.quadratic !== undefined,
-    limitAt: problem.hasMatrix ? limitAt : undefined,
+    // The hinge has a corner and no curvature, so no rate is stable or unstable by any limit.
+    limitAt: parts.loss === "hinge" ? () => ready(Number.NaN) : problem.hasMatrix ? limitAt : undefined,
   });
   return { start, step, guard };
 }

@@ -63,6 +63,6 @@ export function runawayError(
   );
   const cause =
     parts.loss === "logistic" ? "The classes are separable" : "Rows with a count of 0 are separable from the rest";
-  const cure = "Add a penalty such as l2: 0.001 (--l2 0.001), or leave out what separates them.";
+  const cure = "Add a penalty such as l2: 0.001, or leave out what separates them.";
   return new FallLineError("separable", `${cause} by ${names}, so the best coefficients are infinite. ${cure}`);
 }

@@ -22,8 +22,19 @@ async function compile(file: string): Promise<Uint8Array> {
   return bytes;
 }
 
+/**
+ * Each byte's low six bits as a character from "#" up, after "|", "}" or "~" for any high bits. Unlike base 64 this spells
+ * a byte the same way wherever it stands, so gzip makes it a quarter smaller.
+ */
+function encode(bytes: Uint8Array): string {
+  return Array.from(
+    bytes,
+    (byte) => (byte < 64 ? "" : "|}~"[(byte >> 6) - 1]) + String.fromCharCode(35 + (byte & 63)),
+  ).join("");
+}
+
 await mkdir(generated, { recursive: true });
 for (const file of (await readdir(modules)).filter((name) => name.endsWith(".ts"))) {
-  const encoded = Buffer.from(await compile(file)).toString("base64");
-  await writeFile(`${generated}/${file}`, `export const encoded: string = "${encoded}";\n`);
+  const encoded = encode(await compile(file));
+  await writeFile(`${generated}/${file}`, `export const encoded: string = ${JSON.stringify(encoded)};\n`);
 }

@@ -4,13 +4,18 @@ const pageBytes = 65_536;
 const mostPages = 65_536;
 const compiled = new Map<string, WebAssembly.Module>();
 
-function compile(encoded: string): WebAssembly.Module {
+/** A module from its bytes, as scripts/build-kernels.ts spells them. Each is compiled once. */
+export function compile(encoded: string): WebAssembly.Module {
   let module = compiled.get(encoded);
   if (!module) {
-    const text = atob(encoded);
-    const bytes = new Uint8Array(text.length);
-    for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-    module = new WebAssembly.Module(bytes);
+    const bytes = new Uint8Array(encoded.length);
+    let length = 0;
+    for (let index = 0; index < encoded.length; index++) {
+      const code = encoded.charCodeAt(index);
+      if (code > 123) bytes[length] = (code - 123) << 6;
+      else bytes[length++] += code - 35;
+    }
+    module = new WebAssembly.Module(bytes.subarray(0, length));
     compiled.set(encoded, module);
   }
   return module;
@@ -30,7 +35,6 @@ export class Workspace<Kernels> {
   /** The next free address. Setting it back frees all that was allocated since. The first page is the module's. */
   top: number = pageBytes;
 
-  /** @param encoded The module's bytes in base 64, as the build writes them. */
   constructor(encoded: string) {
     this.module = compile(encoded);
     this.kernels = new WebAssembly.Instance(this.module, { env: { memory: this.memory } }).exports as Kernels;

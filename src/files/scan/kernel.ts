@@ -1,4 +1,5 @@
 import { encoded } from "../../compute/generated/scan.ts";
+import { compile } from "../../compute/workspace.ts";
 import { decodeText } from "../bytes/text.ts";
 
 /** The faults of kernels/text/report.ts. */
@@ -34,13 +35,12 @@ export class Kernel {
   private readonly memory = new WebAssembly.Memory({ initial: 1, maximum: 16384, shared: true });
 
   constructor() {
-    const binary = Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0));
     const convertExactly = (start: number, end: number): number => {
       const value = Number(this.text(start, end - start).replace(",", "."));
       return Number.isFinite(value) ? value : Number.NaN;
     };
     const imports = { env: { memory: this.memory }, decimal: { convertExactly } };
-    this.run = new WebAssembly.Instance(new WebAssembly.Module(binary), imports).exports as Kernel["run"];
+    this.run = new WebAssembly.Instance(compile(encoded), imports).exports as Kernel["run"];
     this.start = this.run.firstFreeByte();
     const table = new BigUint64Array(this.buffer, this.run.powerTable(), 129);
     for (let power = -64; power <= 64; power++) table[power + 64] = leadingBits(power);

@@ -17,6 +17,17 @@ export interface Forecast {
   restraint: number;
 }
 
+/** Reads both ends of each slot. A loop this short waits for all its cache misses at once. */
+function fetchSlots(indices: Int32Array, first: number, count: number, slots: Float64Array, work: Float64Array): void {
+  let sum = 0;
+  for (let entry = first; entry < first + count; entry++) {
+    const slot = indices[entry] * stride;
+    sum += slots[slot] + slots[slot + stride - 1];
+  }
+  // Unless the sum is stored, the compiler drops the loop.
+  if (count > 0) work[0] = sum;
+}
+
 /** Counts a row's entries, with their squares taken about 0, and leaves each one's variance in `work`. */
 export function forecastPlain(
   { indices, values, firstIndex, firstValue, count }: Row,
@@ -26,6 +37,7 @@ export function forecastPlain(
   work: Float64Array,
   into: Forecast,
 ): void {
+  fetchSlots(indices, firstIndex, count, slots, work);
   const least = leastStiffness;
   let score = 0;
   let doubt = 0;

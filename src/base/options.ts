@@ -52,6 +52,8 @@ export interface DataOptions<Name extends string = string> {
 
 /** Options that say what is minimised, and how. */
 export interface SolverOptions {
+  /** The sizes of hidden layers, such as `[64, 32]`. It fits a neural network in place of a linear model. */
+  hidden?: readonly number[];
   /** Default: `"auto"`, the fastest that reaches `tolerance`. */
   method?: MethodName;
   /** Given: exactly `theta -= rate * gradient` in the data's own units. Left out: chosen from the data. */

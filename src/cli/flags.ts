@@ -87,6 +87,11 @@ export const descentFlags = {
 /** Options of `fit` that `compare` has no use for. */
 export const singleFitFlags = {
   method: ["--method <name>", `${methodNames.join(", ")} (default: auto)`],
+  hidden: [
+    "--hidden <sizes>",
+    "fit a neural network with these layers, such as 64,32",
+    (text) => text.split(",").map(number),
+  ],
   errors: ["--errors <kind>", "classical or robust standard errors (default: classical)"],
   holdout: ["--holdout <share>", "leave this share of the rows out of the fit, and score it on them", number],
   trace: ["--trace", "show the steps, and keep them in the model"],

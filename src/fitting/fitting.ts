@@ -4,6 +4,7 @@ import type { FitOptions } from "../base/options.ts";
 import { toList } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
 import type { Model, Step } from "../model/model.ts";
+import { fitNetwork } from "../network/fit-network.ts";
 import { type PenaltySettings, valueUnit } from "../objective/penalty.ts";
 import type { Problem } from "../objective/problem.ts";
 import type { LeastSquares } from "../solvers/exact.ts";
@@ -87,6 +88,7 @@ export function* pose(job: Job, isWatched: boolean): Task<Posed> {
 
 /** @param isWatched Whether to yield every step. */
 export function* fitting(job: Job, isWatched: boolean): Task<Model> {
+  if (job.options.hidden) return yield* fitNetwork(job, job.options.hidden, isWatched);
   const { setup, problem, penalty, solution, warm, choice } = yield* pose(job, isWatched);
   const { method, options, design } = setup;
   const { features } = design.description;

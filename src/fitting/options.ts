@@ -28,6 +28,7 @@ function makeSchemas(): Record<keyof FitOptions, Schema> {
     (value) => typeof value === "string" || isList(value),
     "a column's name, or one number a row",
   );
+  const sizes = "a list of one or more layer sizes, such as [64, 32]";
   const strength = 'a number from 0 up, or "auto"';
   const penalty = v.union([v.literal("auto"), finite((value) => value >= 0, strength)], strength);
   const numbers = (value: unknown): boolean => isList(value) && Array.from(value).flat().every(Number.isFinite);
@@ -46,6 +47,7 @@ function makeSchemas(): Record<keyof FitOptions, Schema> {
     intercept: flag,
     dateOrder: oneOf(["dmy", "mdy"]),
     decimal: oneOf([".", ","]),
+    hidden: v.pipe(v.array(whole(1), sizes), v.nonEmpty(sizes)),
     method: oneOf(methodNames),
     rate: positive,
     epochs: whole(0),
@@ -87,6 +89,26 @@ function refuseContradictions(options: FitOptions): void {
   function refuse(name: keyof FitOptions, unless: boolean, reason: string): void {
     if (options[name] !== undefined && !unless) throw badOption(`Option ${name} ${reason}`);
   }
+  const usual = { method: "adam", l1: 0, intercept: true, standardize: true, reduction: "mean" } as const;
+  for (const name of [
+    "tolerance",
+    "momentum",
+    "folds",
+    "errors",
+    "l2",
+    ...Object.keys(usual),
+  ] as (keyof FitOptions)[]) {
+    const value = options[name];
+    const isUsual =
+      name === "l2" ? value !== "auto" : value === usual[name as "l1"] || (name === "method" && value === "auto");
+    if (options.hidden)
+      refuse(name, isUsual, `cannot be ${show(value)} for a network. Leave it out, or leave out \`hidden\`.`);
+  }
+  refuse(
+    "start",
+    Boolean(options.hidden) || !(options.start && "layers" in options.start),
+    "is a network. Give its sizes as `hidden`.",
+  );
   const isDescent = !["lbfgs", "newton", "coordinate", "dual", "exact"].includes(method);
   const isChosen = options.l1 === "auto" || options.l2 === "auto";
   refuse(
@@ -108,7 +130,10 @@ function refuseContradictions(options: FitOptions): void {
   );
   refuse(
     "batchSize",
-    method === "minibatch" || method === "adam" || (method === "stochastic" && options.batchSize === 1),
+    options.hidden !== undefined ||
+      method === "minibatch" ||
+      method === "adam" ||
+      (method === "stochastic" && options.batchSize === 1),
     `does not apply to method "${method}". Use method "minibatch" or "adam".`,
   );
   refuse(

@@ -32,7 +32,7 @@ export interface Prepared {
 }
 
 /** Holds out one row, at random, from each stretch of 1 / share rows, so that the count is right on few rows too. */
-function heldOutRows(share: number, seed: number): (row: number) => boolean {
+export function heldOutRows(share: number, seed: number): (row: number) => boolean {
   const isMost = share > 0.5;
   const lesser = isMost ? 1 - share : share;
   return (row) => {

@@ -15,7 +15,7 @@ import { type LeastSquares, leastSquares } from "../solvers/exact.ts";
 import { factorOf } from "../solvers/newton.ts";
 import { sampleShare } from "../solvers/sampling.ts";
 import type { Design } from "../table/design.ts";
-import { counted, listSome, show } from "../table/messages.ts";
+import { badOption, counted, listSome, show } from "../table/messages.ts";
 import { type Plan, planMethod } from "./methods.ts";
 
 /** A fit to make. */
@@ -93,6 +93,7 @@ function* setUpFromSample(job: Job): Task<Setup | undefined> {
 
 export function* setUp(job: Job, isWatched: boolean): Task<Setup> {
   const { design, options, costs } = job;
+  if (options.hidden) throw badOption("Option hidden applies only to fit and descend. Leave it out.");
   const { description, loss } = design;
   const { features } = description;
   const outputs = outputsOf(design);

@@ -5,7 +5,7 @@ import { isRecord } from "../table/input.ts";
 import { classifies } from "../table/labels.ts";
 import { show } from "../table/messages.ts";
 import { termWidth } from "../table/terms.ts";
-import type { Model } from "./model.ts";
+import type { Layer, Model } from "./model.ts";
 
 const checked = new WeakSet<object>();
 
@@ -60,7 +60,15 @@ export function checkParameters(value: unknown): Model {
   expect("features", listOf(features, isText));
   const runs = classes?.length ?? 0;
   expect("classes", classifies(loss) ? listOf(classes, isLabel) && runs > 1 : classes === undefined);
-  const isRun = (run: unknown): boolean => listOf(run as [], Number.isFinite, features.length);
+  let width = features.length;
+  const isRun = (run: unknown): boolean => listOf(run as [], Number.isFinite, width);
+  const isLayer = (layer: Layer): unknown => {
+    const holds =
+      listOf(layer?.intercept, Number.isFinite) && listOf(layer.coefficients, isRun, layer.intercept.length);
+    width = holds ? layer.intercept.length : 0;
+    return width;
+  };
+  expect("layers", model.layers === undefined || (listOf(model.layers, isLayer) && model.layers.length > 0));
   expect("intercept", runs > 2 ? listOf(intercept as [], Number.isFinite, runs) : Number.isFinite(intercept));
   expect("coefficients", runs > 2 ? listOf(coefficients as [], isRun, runs) : isRun(coefficients));
   expect("degree", isPower(degree) && features.length % degree === 0);

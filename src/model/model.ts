@@ -5,13 +5,24 @@ import type { ClassifierLoss } from "../table/labels.ts";
 /** Where a descent stood after an epoch, in the data's own units. */
 export interface Step {
   epoch: number;
-  /** `[intercept, ...coefficients]`. Above two classes, one such run for each class. */
+  /**
+   * `[intercept, ...coefficients]`. Above two classes, one such run for each class. A network has one for each unit, or
+   * none with `trace`.
+   */
   parameters: number[];
   objective: number;
   /** How much the objective moved in this epoch, as a share of what it was. */
   relativeChange: number;
-  /** Laid out like `parameters`. It leaves out the `l1` penalty, which has no slope at zero. */
+  /** Laid out like `parameters`. It leaves out the `l1` penalty, which has no slope at zero. Empty for a network. */
   gradient: number[];
+  /** For a network that holds rows back to decide when to stop: their mean loss. */
+  heldBackLoss?: number;
+}
+
+/** A network's hidden layer. Unit u has the value max(0, intercept[u] + coefficients[u] . inputs). */
+export interface Layer {
+  intercept: number[];
+  coefficients: number[][];
 }
 
 /** How well the coefficients are known. Absent where that would be invalid, and a note says why. */
@@ -86,6 +97,11 @@ export interface ModelBase extends Description {
   loss: LossName;
   /** The method that ran. */
   method: Exclude<MethodName, "auto">;
+  /**
+   * A network's hidden layers. The first reads the features, in the data's own units, and each other the one before.
+   * The model's `intercept` and `coefficients` then apply to the last one's units, not to the features.
+   */
+  layers?: Layer[];
   hasIntercept: boolean;
   l1: number;
   l2: number;

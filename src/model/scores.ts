@@ -1,8 +1,8 @@
-import { zeros } from "../base/vector.ts";
+import { copy, zeros } from "../base/vector.ts";
 import type { Block } from "../compute/rows.ts";
 import { badData, locateRow } from "../table/messages.ts";
 import type { Numbers } from "../table/numbers.ts";
-import type { Model } from "./model.ts";
+import type { Layer, Model } from "./model.ts";
 import type { ModelRows } from "./model-rows.ts";
 
 /** The scores of a run of rows, which are valid only during the visit. */
@@ -60,18 +60,40 @@ function addSparse(
   }
 }
 
+/** Writes the positive part of each sum into a column of a matrix. It takes no branch, which would be a coin toss. */
+function rectify(sums: Float64Array, count: number, matrix: Float64Array, column: number, width: number): void {
+  for (let row = 0; row < count; row++) matrix[row * width + column] = (sums[row] + Math.abs(sums[row])) / 2;
+}
+
+/** A model's hidden layers, if it has any, and then its scores in the same form. */
+export function allLayers({ layers = [], intercept, coefficients }: Model): Layer[] {
+  const runs = (typeof intercept === "number" ? [coefficients] : coefficients) as number[][];
+  return [...layers, { intercept: [intercept].flat(), coefficients: runs }];
+}
+
+/** The numbers of some layers, laid out like a step's: each unit's intercept and then its coefficients. */
+export function flatParameters(layers: Layer[]): number[] {
+  return layers.flatMap(({ intercept, coefficients }) =>
+    coefficients.flatMap((run, unit) => [intercept[unit], ...run]),
+  );
+}
+
 /** Scores every row, a run at a time. It is the only place that applies a model's parameters. */
 export function visitScores(model: Model, rows: ModelRows, visit: (scored: Scored) => void): void {
   const { denseColumns, sparseColumns, places, flat } = rows;
-  const intercepts = [model.intercept].flat();
-  const runs = (typeof model.intercept === "number" ? [model.coefficients] : model.coefficients) as number[][];
+  const layers = allLayers(model);
+  const runs = layers[0].coefficients;
   const stored = runs.map((run) => (places ? Array.from(places, (place) => run[place]) : run));
-  const denseSlopes = stored.map((run) => zeros(denseColumns).map((_, column) => run[column]));
+  const denseSlopes = layers.map(({ coefficients }, depth) =>
+    depth > 0 ? coefficients.map(copy) : stored.map((run) => zeros(denseColumns).map((_, column) => run[column])),
+  );
   const sparseSlopes = stored.map((run) => (denseColumns > 0 ? run.slice(denseColumns) : run));
 
   const perRow = denseColumns + rows.entries(0, rows.count) / rows.count + runs.length;
   const step = Math.min(rows.count, Math.max(rows.grain, 4 * Math.ceil(blockValues / 4 / perRow))) || 0;
-  const scores = runs.map(() => zeros(step));
+  const sums = denseSlopes.map((slopes) => slopes.map(() => zeros(step)));
+  const scores = sums[layers.length - 1];
+  const units = sums.map((lists) => zeros(lists === scores ? 0 : step * lists.length));
   const block: Block = {
     dense: zeros(flat ? 0 : step * denseColumns),
     starts: new Int32Array(step + 1),
@@ -90,15 +112,20 @@ export function visitScores(model: Model, rows: ModelRows, visit: (scored: Score
       block.values = zeros(2 * entries);
     }
     if (!flat) rows.read(start, start + count, block, 0);
-    scores.forEach((into, run) => {
-      for (let row = 0; row < count; row++) into[row] = intercepts[run] + block.offsets[row];
-      addDense(into, count, flat ?? block.dense, flat ? start * denseColumns : 0, denseSlopes[run]);
-      if (sparseColumns > 0) addSparse(into, count, block, sparseSlopes[run]);
-      for (let row = 0; row < count; row++) {
-        if (Number.isFinite(into[row]) || block.weights[row] === 0) continue;
-        rows.checkFinite();
-        throw badData(`${locateRow(start + row)}: the prediction is too large for a double. Check the row's values.`);
-      }
+    sums.forEach((lists, depth) => {
+      lists.forEach((into, run) => {
+        const intercept = layers[depth].intercept[run];
+        for (let row = 0; row < count; row++) into[row] = intercept + (lists === scores ? block.offsets[row] : 0);
+        const first = flat && depth === 0 ? start * denseColumns : 0;
+        addDense(into, count, depth > 0 ? units[depth - 1] : (flat ?? block.dense), first, denseSlopes[depth][run]);
+        if (sparseColumns > 0 && depth === 0) addSparse(into, count, block, sparseSlopes[run]);
+        if (lists !== scores) rectify(into, count, units[depth], run, lists.length);
+        for (let row = 0; row < count; row++) {
+          if (Number.isFinite(into[row]) || block.weights[row] === 0) continue;
+          rows.checkFinite();
+          throw badData(`${locateRow(start + row)}: the prediction is too large for a double. Check the row's values.`);
+        }
+      });
     });
     visit({ start, count, scores, block });
   }

@@ -53,6 +53,12 @@ function rightSide(model: Model, { intercept, coefficients }: LinearScore, maxTe
 
 /** A model's equation, such as "price = 10 + 0.2 × area", less terms that are 0. Above two classes, one for each. */
 export function formatEquations(model: Model, maxTerms = 8): string[] {
+  if (model.layers) {
+    const sizes = model.layers.map(({ intercept }) => intercept.length).join(", ");
+    return [
+      `${model.target} from ${formatCount(model.features.length, "feature")}, by a network with hidden layers of ${sizes} units`,
+    ];
+  }
   return linearScores(model).map((score) => `${leftSide(model, score)} = ${rightSide(model, score, maxTerms)}`);
 }
 
@@ -112,11 +118,16 @@ export function formatConditioning({ stableRateLimit, conditionNumber }: Model):
   ];
 }
 
+/** How a run ended, in a word or two. A network has no optimum that it could be said to reach. */
+export function formatStatus({ status, layers }: Model): string {
+  return status === "stopped" ? "Stopped" : layers ? "Stopped improving" : "Converged";
+}
+
 /** One line on how a run ended. For a descent it gives the stable limit of the rate and the condition number. */
 export function formatEnding(model: Model): string {
-  const { method, status, epochs, rate } = model;
+  const { method, epochs, rate } = model;
   const rows = formatCount(model.rows, "row");
-  const ending = `${status === "converged" ? "Converged" : "Stopped"} after ${formatCount(epochs, "epoch")}`;
+  const ending = `${formatStatus(model)} after ${formatCount(epochs, "epoch")}`;
   const opening =
     method === "exact"
       ? `Solved exactly on ${rows}`

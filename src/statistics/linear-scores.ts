@@ -1,5 +1,6 @@
 import type { Model } from "../model/model.ts";
 import type { Label } from "../table/design.ts";
+import { badOption } from "../table/messages.ts";
 
 /** One linear score of a model. */
 export interface LinearScore {
@@ -9,9 +10,13 @@ export interface LinearScore {
   coefficients: readonly number[];
 }
 
-/** A model's one score or, above two classes, each class's. */
+/** A model's one score or, above two classes, each class's. A network is refused, so that nothing takes it for a line. */
 export function linearScores(model: Model): LinearScore[] {
   const { intercept, coefficients, classes } = model;
+  if (model.layers)
+    throw badOption(
+      "The model is a network, which has no coefficient for each feature. Use predict, or fit without `hidden`.",
+    );
   if (typeof intercept === "number") return [{ intercept, coefficients: coefficients as number[] }];
   return intercept.map((value, place) => ({
     class: classes?.[place],

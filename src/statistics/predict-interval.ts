@@ -39,7 +39,8 @@ export interface Interval {
   upper: number;
 }
 
-function whyNoIntervals({ classes, l1, l2, status, loss, statistics }: Model): string {
+function whyNoIntervals({ classes, l1, l2, status, loss, statistics, layers }: Model): string {
+  if (layers) return "it is a network";
   if (classes && classes.length > 2) return "it has more than two classes";
   if (l1 || l2) return "a penalty biases its coefficients. Fit it without one";
   if (status === "stopped") return "its run was stopped early. Let it converge";

@@ -35,7 +35,7 @@ export interface TermSummary {
  * const { r, rSquared }: Summary = summary(fit([1, 2, 3], [3, 5, 8]));
  */
 export interface Summary {
-  /** The intercept, if the model has one, then the features. Above two classes, one such run for each class. */
+  /** The intercept, if the model has one, then the features. Above two classes, one such run for each class. A network has none. */
   terms: TermSummary[];
   /** The confidence level of the terms' intervals. */
   level: number;
@@ -129,6 +129,7 @@ function summariseTerms(model: Model, level: number, perfect: boolean): TermSumm
 
 function summariseFit(model: Model, statistics: FitStatistics, perfect: boolean): Partial<Summary> {
   const { rank, residualDegrees, rSquared, residualSd, fStatistic, deviance, aic, uncertainty } = statistics;
+  if (model.layers) return { rSquared };
   const fDegrees = rank - Number(model.hasIntercept);
   const measures: Partial<Summary> = {
     errors: uncertainty?.errors,
@@ -169,9 +170,10 @@ export function summary(model: Model, options: SummaryOptions = {}): Summary {
   const notes = [...model.notes];
   if (perfect) notes.push("The fit is perfect, as far as can be told, so there is no noise to test it against.");
   return {
-    terms: summariseTerms(model, level, perfect),
+    terms: model.layers ? [] : summariseTerms(model, level, perfect),
     level,
     ...(model.statistics && summariseFit(model, model.statistics, perfect)),
+
     notes,
   };
 }

@@ -23,10 +23,10 @@ export interface FitFlags extends SourceFlags, DatabaseFlags, PictureFlags {
 export async function fitCommand(location: string, flags: FitFlags): Promise<void> {
   const { json, save, report, plots, level, allTerms = false, from, fromQuery, ...sourceFlags } = flags;
   const options = await readOptions(sourceFlags);
-  const { method = "auto", rate, trace: keepsTrace } = checkOptions(checkFileOptions(options));
+  const { method = "auto", rate, hidden, trace: keepsTrace } = checkOptions(checkFileOptions(options));
   checkLevel(level);
   await checkDestinations([save, report], location);
-  const isDescent = method === "auto" ? rate !== undefined : method !== "exact";
+  const isDescent = method === "auto" ? (rate ?? hidden) !== undefined : method !== "exact";
   const isCharted = isDescent && process.stdout.isTTY && !json;
   const isDrawn = isCharted || report !== undefined || plots !== undefined;
 

@@ -66,12 +66,12 @@ function termLines({ terms, level, distribution, errors }: Summary, allTerms: bo
 
 /** A model's equations, unless it has too many classes for them to be read. */
 export function equationLines(model: Model): string[] {
-  return (model.classes?.length ?? 0) > mostEquations ? [] : formatEquations(model);
+  return !model.layers && (model.classes?.length ?? 0) > mostEquations ? [] : formatEquations(model);
 }
 
 /** A row for each step of a trace, with the parameters where there are few. */
-export function traceLines({ trace = [], features, intercept }: Model): string[] {
-  const isFew = typeof intercept === "number" && features.length < mostTracedParameters;
+export function traceLines({ trace = [], features, intercept, layers }: Model): string[] {
+  const isFew = !layers && typeof intercept === "number" && features.length < mostTracedParameters;
   const parameters = (isFew ? [interceptName, ...features] : []).map(
     (name, place): Field<Step> => [name, (step) => formatNumber(step.parameters[place], 8)],
   );
@@ -82,6 +82,7 @@ export function traceLines({ trace = [], features, intercept }: Model): string[]
       ["Epoch", (step) => String(step.epoch)],
       ["Objective", (step) => formatNumber(step.objective, 8)],
       ["Change", (step) => (step.epoch > 0 ? formatNumber(step.relativeChange, 2) : undefined)],
+      ["Held-back loss", (step) => (step.heldBackLoss === undefined ? undefined : formatNumber(step.heldBackLoss, 8))],
       ...parameters,
     ],
   );

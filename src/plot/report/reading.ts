@@ -1,6 +1,6 @@
 import { pairs, sum } from "d3";
 import type { Model, Step } from "../../model/model.ts";
-import { descentMethods, formatEnding, formatNumber } from "../../statistics/format.ts";
+import { descentMethods, formatEnding, formatNumber, formatStatus } from "../../statistics/format.ts";
 import { type FailedRun, hasFailed, type Run } from "../scene/run.ts";
 
 /**
@@ -123,7 +123,7 @@ export function readRun(run: Run, best?: Model): Reading {
   const findings = [oscillation(run, curvature), timidity(run, curvature), slowness(run, curvature), noise(run)].filter(
     (finding) => finding !== undefined,
   );
-  const opening = run.method === "exact" ? "Solved exactly" : run.status === "converged" ? "Converged" : "Stopped";
+  const opening = run.method === "exact" ? "Solved exactly" : formatStatus(run);
   return {
     ending: run.status,
     headline: [opening, ...findings.map(([phrase]) => phrase)].join("; "),

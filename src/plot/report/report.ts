@@ -30,14 +30,14 @@ const kinds = {
 
 function headings({ subject }: Scene, { title, source }: ReportDetails): [title: string, subtitle: string] {
   if (!subject) return [title ?? "No fit was found", source ?? ""];
-  const { target, features, inputs, loss, rows, l1, l2 } = subject.model;
+  const { target, features, inputs, loss, rows, l1, l2, layers } = subject.model;
   const names = inputs?.map(({ name }) => name) ?? features;
   const predictors = names.length <= 2 ? names.join(" and ") : formatCount(names.length, "feature");
   const penalty =
     l1 && l2 ? " with lasso and ridge penalties" : l1 ? " with a lasso penalty" : l2 ? " with a ridge penalty" : "";
   return [
     title ?? `${target} by ${predictors}`,
-    `${kinds[loss]}${penalty} on ${formatCount(rows, "row")}${source ? ` of ${source}` : ""}.`,
+    `${layers ? `A neural network with the ${loss} loss` : kinds[loss]}${penalty} on ${formatCount(rows, "row")}${source ? ` of ${source}` : ""}.`,
   ];
 }
 

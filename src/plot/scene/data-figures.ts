@@ -77,7 +77,7 @@ function targetAxis({ model, sample, labels }: Subject, predicted: readonly numb
 
 function lineFigure(subject: Subject, { axes: [x], values: [xs], terms }: Plane, cast: Cast): Figure {
   const { model, sample, labels, notes } = subject;
-  const straight = terms.length === 1 && !hasLogLink(model) && model.loss !== "logistic";
+  const straight = terms.length === 1 && !model.layers && !hasLogLink(model) && model.loss !== "logistic";
   const count = straight ? 2 : 90;
   const along = range(count).map((at) => x.domain[0] + ((x.domain[1] - x.domain[0]) * at) / (count - 1));
   const grid = rowsAt(

@@ -43,6 +43,8 @@ function castOf({ runs, best }: Scene, model: Model): Cast {
     name,
     steps: [{ epoch: 0, parameters: parametersOf(fitted) }],
   });
+  // A network's trace holds no parameters, and its parameters fit no other model.
+  if (runs.some((run) => "layers" in run)) return { runs: [atRest("fit", model)] };
   const descents = descentsOf(runs);
   const others = runs.flatMap((run, at) =>
     hasFailed(run) || isTraced(run) || run === best ? [] : atRest(names[at], run),
@@ -54,6 +56,7 @@ function castOf({ runs, best }: Scene, model: Model): Cast {
 }
 
 function coefficientFigures({ model, sample }: Subject, { path }: Scene): Figures {
+  if (model.layers) return {};
   const spreads = featureSpreads(sample.terms);
   const { terms, level } = summary(model);
   const intercepts = Number(model.hasIntercept);
@@ -79,6 +82,7 @@ function coefficientFigures({ model, sample }: Subject, { path }: Scene): Figure
 function descentFigures({ runs, best, subject, terrain }: Scene): Figures {
   const descents = descentsOf(runs);
   if (descents.length === 0) return {};
+  if (runs.some((run) => "layers" in run)) return { objective: objectivePlot(descents, undefined) };
   const [first] = descents;
   const names = subject
     ? parameterNames(subject.model)

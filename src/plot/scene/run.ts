@@ -1,4 +1,5 @@
 import type { Model, Step } from "../../model/model.ts";
+import { allLayers, flatParameters } from "../../model/scores.ts";
 import { linearScores } from "../../statistics/linear-scores.ts";
 import { isRecord } from "../../table/input.ts";
 import { thin } from "../draw/marks.ts";
@@ -35,7 +36,7 @@ export function hasFailed(run: Run): run is FailedRun {
 
 /** A model's numbers, laid out like a step's. */
 export function parametersOf(model: Model): number[] {
-  return linearScores(model).flatMap(({ intercept, coefficients }) => [intercept].concat(coefficients));
+  return flatParameters(allLayers(model));
 }
 
 /** The runs' methods, told apart by their rates, or else by number, where one is used twice. */

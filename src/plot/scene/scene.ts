@@ -176,6 +176,8 @@ export function buildScene(given: Run | readonly Run[], fitArguments: readonly u
     .sort((a, b) => Number(isPrecise(b)) - Number(isPrecise(a)) || a.objective - b.objective);
   const problem = readProblem(models[0], fitArguments);
   const subject = models[0] && describeSubject(problem, models[0]);
+  // A network has no exact answer to compare with, and no surface that two parameters could show.
+  if (models.some(({ layers }) => layers)) return { runs, subject, notes: [] };
   const precise = known ?? models.find(isPrecise);
   const scene: Scene = { runs, subject, best: precise, notes: [] };
   const needsData = !precise || descentsOf(runs).length > 0 || precise.l1 > 0 || precise.l2 > 0;

@@ -21,6 +21,8 @@ export function rowsAt(points: readonly (readonly number[])[], terms: readonly T
 }
 
 function withParameters(model: Model, parameters: readonly number[]): Model {
+  // A network is only ever drawn where it ended.
+  if (model.layers) return model;
   const runs = range(0, parameters.length, model.features.length + 1).map((start) => ({
     intercept: parameters[start],
     coefficients: parameters.slice(start + 1, start + 1 + model.features.length),

@@ -1,0 +1,1 @@
+export { configure, propagate, update } from "../network/propagate";

@@ -28,12 +28,22 @@ export interface Pass {
 /** A task, and the block that it reads. */
 interface Slot {
   task: number;
-  sums: number;
   block: Block;
 }
 
+/** A block whose sums are not yet in the result. It holds a shared slot until it is done. */
+interface Pending {
+  sums: number;
+  slot: Slot | undefined;
+}
+
+/** A worker runs one block while this many less one wait for it. */
+const slotsPerWorker = 3;
 /** Past this many bytes, fewer blocks are kept in flight. */
-const ringBytes = 2 ** 28;
+const slotBytes = 2 ** 28;
+/** The calling thread may get this many blocks, or bytes of sums, ahead of a worker that the system has paused. */
+const mostAhead = 256;
+const aheadBytes = 2 ** 23;
 
 function mostEntries({ rows, schedule }: Pass, first: number, end: number): number {
   let most = 0;
@@ -59,10 +69,16 @@ function makeSlot(space: Workspace<PassKernels>, pass: Pass, model: number, entr
     withRemainders: pass.combine === "add-extended",
   });
   allocateField(space, task, layout.WORK, pass.room);
-  return { task, block, sums: allocateField(space, task, layout.SUMS, pass.combine === "serial" ? 0 : pass.length) };
+  return { task, block };
 }
 
-function fill(space: Workspace<PassKernels>, { rows, schedule }: Pass, index: number, { task, block }: Slot): void {
+function fill(
+  space: Workspace<PassKernels>,
+  { rows, schedule }: Pass,
+  index: number,
+  { task, block }: Slot,
+  sums: number,
+): void {
   if (rows.sparseColumns > 0) block.starts[0] = 0;
   block.remainders?.fill(0);
   let count = 0;
@@ -74,6 +90,7 @@ function fill(space: Workspace<PassKernels>, { rows, schedule }: Pass, index: nu
     count += end - start;
   }
   const { words } = space;
+  words[task / 4 + layout.SUMS] = sums;
   words[task / 4 + layout.STATE] = layout.WAITING;
   words[task / 4 + layout.ROW_COUNT] = count;
   words[task / 4 + layout.IS_LAST] = Number(index === schedule.blocks - 1);
@@ -98,8 +115,8 @@ function writeModel(space: Workspace<PassKernels>, pass: Pass, total: number): n
 }
 
 /**
- * Runs blocks `first` up to `end`, carrying on from the result so far. This thread copies each block into a ring of
- * slots, and hands it to the workers or, when they have enough to do, runs it while it is still in cache.
+ * Runs blocks `first` up to `end`, carrying on from the result so far. This thread copies each block in. It hands the
+ * block to the workers if one of their slots is free, and else runs it at once, while it is still in cache.
  *
  * @returns A view of the result, good until the next pass.
  */
@@ -112,40 +129,63 @@ export function runPass(pass: Pass, first: number, end: number, threads: number,
   const model = writeModel(space, pass, total);
   const entries = mostEntries(pass, first, end);
   const before = space.top;
-  const ring = [makeSlot(space, pass, model, entries)];
+  const own = makeSlot(space, pass, model, entries);
   if (end - first === 1 && !sofar) {
-    fill(space, pass, first, ring[0]);
-    kernels.run(ring[0].task);
-    return space.doublesAt(ring[0].sums, pass.length);
+    fill(space, pass, first, own, total);
+    kernels.run(own.task);
+    return space.doublesAt(total, pass.length);
   }
   if (!sofar) space.doubles.fill(0, total / 8, total / 8 + pass.length);
 
-  const fitting = Math.max(2, Math.floor(ringBytes / (space.top - before)));
-  const size = threads > 1 ? Math.min(isSerial ? 4 : 3 * threads, end - first, fitting) : 1;
-  const workers = Math.min(isSerial ? 1 : threads - 1, size - 1);
-  while (ring.length < size) ring.push(makeSlot(space, pass, model, entries));
-  const slotOf = (index: number): Slot => ring[(index - first) % size];
-  let retired = first;
-  function retire(): void {
-    const { task, sums } = slotOf(retired++);
-    if (workers > 0) pool.finish(task);
-    if (isSerial) space.words[slotOf(retired).task / 4 + layout.AFTER] = 0;
-    else (pass.combine === "add" ? kernels.addSums : kernels.addExtendedSums)(total, sums, pass.length);
+  const length = isSerial ? 0 : pass.length;
+  const fitting = Math.max(1, Math.floor(slotBytes / (space.top - before + 8 * length)));
+  const shared = Math.min(
+    slotsPerWorker * (isSerial ? Math.min(threads - 1, 1) : threads - 1),
+    (end - first) >> 1,
+    fitting,
+  );
+  const freeSlots = Array.from({ length: shared }, () => makeSlot(space, pass, model, entries));
+  const ahead = Math.max(2 * shared + 1, Math.min(mostAhead, aheadBytes / (8 * length)));
+  const freeSums: number[] = [];
+  const pending: Pending[] = [];
+
+  /** Frees the slots that workers are done with, and adds in every block whose turn has come. */
+  function collect(): void {
+    for (const [place, block] of pending.entries()) {
+      if (!block.slot || !pool.isDone(block.slot.task)) continue;
+      const next = isSerial ? pending[place + 1]?.slot : undefined;
+      if (next) space.words[next.task / 4 + layout.AFTER] = 0;
+      freeSlots.push(block.slot);
+      block.slot = undefined;
+    }
+    while (pending.length > 0 && !pending[0].slot) {
+      const { sums } = pending.shift() as Pending;
+      (pass.combine === "add" ? kernels.addSums : kernels.addExtendedSums)(total, sums, length);
+      freeSums.push(sums);
+    }
   }
 
-  if (workers > 0) pool.recruit(workers);
+  function awaitOldest(): void {
+    pool.finish((pending[0].slot as Slot).task);
+    collect();
+  }
+
+  if (shared > 0) pool.recruit(Math.min(isSerial ? 1 : threads - 1, shared));
   try {
     for (let index = first; index < end; index++) {
-      while (retired < index && (index - retired === size || pool.isDone(slotOf(retired).task))) retire();
-      const slot = slotOf(index);
-      fill(space, pass, index, slot);
-      if (isSerial) space.words[slot.task / 4 + layout.AFTER] = retired < index ? slotOf(index - 1).task : 0;
-      if (workers > 0 && (isSerial || pool.backlog() < 2 * workers)) pool.publish(slot.task);
-      else kernels.run(slot.task);
+      while (pending.length >= (isSerial ? Math.max(shared, 1) : ahead)) awaitOldest();
+      const slot = freeSlots.pop();
+      const sums = freeSums.pop() ?? space.allocate(length);
+      fill(space, pass, index, slot ?? own, sums);
+      if (slot && isSerial) space.words[slot.task / 4 + layout.AFTER] = pending.at(-1)?.slot?.task ?? 0;
+      if (slot) pool.publish(slot.task);
+      else kernels.run(own.task);
+      pending.push({ sums, slot });
+      collect();
     }
-    while (retired < end) retire();
+    while (pending.length > 0) awaitOldest();
   } catch (error) {
-    if (workers > 0) pool.discard();
+    if (shared > 0) pool.discard();
     throw error;
   }
   return space.doublesAt(total, pass.length);

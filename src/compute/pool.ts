@@ -79,11 +79,6 @@ export class Pool {
     }
   }
 
-  /** How many published tasks nobody has taken. */
-  backlog(): number {
-    return (this.control[layout.QUEUE_TAIL] - Atomics.load(this.control, layout.QUEUE_HEAD)) | 0;
-  }
-
   publish(task: number): void {
     const tail = this.control[layout.QUEUE_TAIL];
     this.control[layout.QUEUE_TASKS + (tail & (layout.QUEUE_LENGTH - 1))] = task;

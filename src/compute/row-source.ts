@@ -89,7 +89,8 @@ export class RowSource {
     const size = blockRows(rows, combine === "serial" ? 0 : (24 * plan.length) / Math.min(plan.work, 1200));
     const sample = "sample" in request ? request.sample : undefined;
     let schedule = sample ? sampled(rows, size, sample) : inOrder(rows, size);
-    if (request.kind === "epoch") schedule = shuffled(rows, size, request.seed);
+    if (request.kind === "epoch")
+      schedule = shuffled(rows, size, request.seed, request.state[layout.IS_ANCHORED] === 1);
     const lists: Pass["lists"] = plan.lists ?? [];
     lists.push([layout.SHIFT, storage.store(frame.shift)], [layout.SCALE, storage.store(frame.scale)]);
     if ("parameters" in request)
@@ -99,14 +100,15 @@ export class RowSource {
     fields.push(layout.WIDTH, storage.width, layout.STRIDE, storage.stride);
     if (plan.fields) fields.push(...plan.fields);
     const chunkLists = (layout.ROW_LISTS + layout.OUTPUT_LISTS * outputs) * layout.CHUNK;
-    const order = combine === "serial" ? schedule.runRows * schedule.runsPerBlock : 0;
+    const scaledBlock =
+      combine === "serial" ? Math.min(schedule.runRows * schedule.runsPerBlock, rows.count) * (storage.width + 1) : 0;
     const pass: Pass = {
       rows,
       schedule,
       fields,
       lists,
       delta: "delta" in request ? request.delta : 0,
-      room: chunkLists + 2 * storage.width + 4 + (plan.room ?? 0) + order,
+      room: chunkLists + 2 * storage.width + 4 + (plan.room ?? 0) + scaledBlock,
       length: combine === "serial" ? plan.length : (layout.TOTALS + plan.length) * (combine === "add" ? 1 : 2),
       combine,
     };

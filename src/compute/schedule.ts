@@ -15,6 +15,8 @@ export interface Schedule {
 const blockDoubles = 2 ** 15;
 /** Blocks that mix this many stretches of a file look alike, even when it is sorted. */
 const runsInShuffledBlock = 32;
+/** An anchored descent is not pulled about by the order of the targets, so it can have longer runs, which copy quicker. */
+const runsInAnchoredBlock = 6;
 const sampledRunRows = 32;
 
 /** The first row of a run, or `rowCount` when there is no such run. */
@@ -52,10 +54,10 @@ export function sampled(rows: Rows, size: number, share: number): Schedule {
 }
 
 /** Every row, in runs taken in a random order. The kernel then shuffles the rows of each block. */
-export function shuffled(rows: Rows, size: number, seed: number): Schedule {
+export function shuffled(rows: Rows, size: number, seed: number, isAnchored: boolean): Schedule {
   if (rows.count <= size) return { ...inOrder(rows, size), seed };
-  const runRows = Math.max(Math.ceil(size / runsInShuffledBlock), rows.grain);
+  const runsPerBlock = isAnchored ? runsInAnchoredBlock : runsInShuffledBlock;
+  const runRows = Math.max(Math.ceil(size / runsPerBlock), rows.grain);
   const order = shuffleInto(new Int32Array(Math.ceil(rows.count / runRows)), seededRandom(seed));
-  const blocks = Math.ceil(order.length / runsInShuffledBlock);
-  return { blocks, runRows, runsPerBlock: runsInShuffledBlock, order, seed };
+  return { blocks: Math.ceil(order.length / runsPerBlock), runRows, runsPerBlock, order, seed };
 }

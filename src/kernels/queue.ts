@@ -30,7 +30,7 @@ import { histogram, sandwich } from "./spread";
 import { stochastic } from "./stochastic";
 
 /** Waking a thread takes longer than a block does, so a thread looks this many times before it sleeps. */
-const PATIENCE = 1_000_000;
+const PATIENCE = 400_000;
 const MILLISECOND: i64 = 1_000_000;
 
 /** Waits until a word is no longer `value`, or for about `nanoseconds`. -1 is for ever. */

@@ -19,6 +19,7 @@ import {
   LASSO_LIST,
   LOSS,
   MEAN_LIST,
+  OFFSETS,
   OUTPUT_LISTS,
   OUTPUTS,
   PENDING_LIST,
@@ -164,10 +165,17 @@ export function stochastic(task: usize): void {
   const isAnchored = get(descent, IS_ANCHORED) !== 0;
   const isPenalised = get(descent, IS_PENALISED) !== 0;
   const scores = scoresOf(task, 0);
-  const u = roomOf(task);
-  const order = at(u, width);
-  clear(u, width);
-  for (let row = 0; row < rowCount; row++) setWord(order, row, row);
+  const loss = word(task, LOSS);
+  const delta = load<f64>(wordAt(task, DELTA));
+  const scaled = roomOf(task);
+  const order = at(scaled, rowCount * width);
+  // Reading the block in order brings it into this core's cache far sooner than reading it shuffled would.
+  for (let row = 0; row < rowCount; row++) {
+    setWord(order, row, row);
+    setPair(scaled, (row + 1) * width - 2, both(0));
+    setPair(scaled, (row + 1) * width - 4, both(0));
+    inline.always(scaleRow(task, row, at(scaled, row * width)));
+  }
   shuffle(order, rowCount, <u64>word(task, SEED));
   for (let entry = 0, end = hasEntries ? firstEntry(task, rowCount) : 0; entry < end; entry++) {
     set(values, entry, get(values, entry) * get(address(task, SCALE), width + word(indices, entry)));
@@ -175,22 +183,22 @@ export function stochastic(task: usize): void {
 
   for (let place = 0; place < rowCount; place++) {
     const row = word(order, place);
-    const weight = weightOf(task, row) * get(descent, WEIGHT_SCALE);
+    const weight = inline.always(weightOf(task, row)) * get(descent, WEIGHT_SCALE);
     if (weight === 0) continue;
     const start = hasEntries ? firstEntry(task, row) : 0;
     const end = hasEntries ? firstEntry(task, row + 1) : 0;
     const step = get(descent, STEP_COUNT);
-    inline.always(scaleRow(task, row, u));
+    const u = at(scaled, row * width);
     let reach: f64 = 0;
     for (let output = 0; output < outputs; output++) {
       const point = at(points, output * stride);
       const own = at(scores, 2 * OUTPUT_LISTS * output);
       reach = inline.always(scoreRow(task, u, point, gap, own));
       if (start < end) reach += scoreEntries(task, start, end, point, gap, own, isSingle ? step : -1);
-      if (!isResidual(task)) addPair(own, 0, both(offsetOf(task, row)));
+      if (address(task, OFFSETS) && !isResidual(task)) addPair(own, 0, both(offsetOf(task, row)));
     }
     const target = both(inline.always(targetOf(task, row)));
-    inline.always(lossOfPair(word(task, LOSS), load<f64>(wordAt(task, DELTA)), outputs, target, scores, 2));
+    inline.always(lossOfPair(loss, delta, outputs, target, scores, 2));
     // A far-out row may take its scores back to the anchor's and no further, which keeps any rate stable for it.
     let moved: f64 = 0;
     let pushed: f64 = 0;

@@ -105,6 +105,8 @@ test("objects, text, columns and Arrow give one model, with weights and an offse
 test("a bundle of fit and predict holds none of the learner", async () => {
   const library = JSON.stringify(fileURLToPath(new URL("../../dist/index.js", import.meta.url)));
   const { encoded } = await import("../../src/compute/generated/online.ts");
+  // Its opening, which lists its functions' types, less the characters that a minifier may spell otherwise.
+  const [opening] = encoded.match(/[^"'`\\{<]{40}/);
   const bundle = async (names) => {
     const source = `import { ${names} } from ${library}; window.used = [${names}];`;
     const page = {
@@ -118,7 +120,7 @@ test("a bundle of fit and predict holds none of the learner", async () => {
       plugins: [page],
       build: { write: false, rollupOptions: { input: "page" } },
     });
-    return [encoded, "per-column", "sees each row once"].map((mark) => output[0].code.includes(mark));
+    return [opening, "per-column", "sees each row once"].map((mark) => output[0].code.includes(mark));
   };
   expect(await bundle("fit, predict")).toEqual([false, false, false]);
   expect(await bundle("createLearner")).toEqual([true, true, true]);

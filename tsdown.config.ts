@@ -16,6 +16,8 @@ export default defineConfig({
   platform: "neutral",
   target: "node20",
   dts: true,
+  // Less text loads sooner. Names are kept, so that stack traces and profiles can be read.
+  minify: { mangle: false },
   outputOptions: {
     // Each file costs Node about half a millisecond, so all that the main entry needs goes in one.
     codeSplitting: { groups: [{ name: "core", test: /src[\\/]index\.ts$/ }] },

@@ -62,6 +62,12 @@ def estimator():
     return fit
 
 
+def perceptron():
+    from sklearn.neural_network import MLPRegressor
+
+    return lambda x: MLPRegressor(alpha=0, random_state=0, **options).fit(x, y)
+
+
 def lasso_path():
     from sklearn.linear_model import lasso_path
 
@@ -119,7 +125,7 @@ def status_megabytes(field):
 inputs = read_inputs()
 y = y.astype(np.float32) if job.get("input") == "float32" else y
 means, spreads = standardize(inputs) if job.get("scale") == "free" else (0, 1)
-calls = {call.__name__: call for call in (lasso_path, huber_lbfgs, ols_summary, formula_summary)}
+calls = {call.__name__: call for call in (perceptron, lasso_path, huber_lbfgs, ols_summary, formula_summary)}
 call = calls.get(job["call"], estimator)()
 
 # A peer may overwrite its input, which is put back with the clock stopped.
@@ -154,6 +160,8 @@ while seconds[0] + later < repeats["mostSeconds"] and (
 
 if job.get("predict"):
     answer = {"predictions": result[: job["predictions"]].tolist()}
+elif job["call"] == "perceptron":
+    answer = {"predictions": result.predict(inputs[: job["predictions"]]).tolist()}
 else:
     coefficients = np.atleast_2d(result[1]) / spreads
     runs = np.column_stack([result[0] - (coefficients * means).sum(axis=1), coefficients])

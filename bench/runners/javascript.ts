@@ -4,6 +4,7 @@ import type { Model, PenaltyPath } from "../../src/model/model.ts";
 import type { Job, Timing } from "../case.ts";
 import { readBuffer, readInputs } from "../data/arrays.ts";
 import { repeat, timed } from "./repeat.ts";
+import { tensorflowTrainer } from "./tensorflow.ts";
 
 /** What is used of the built package. */
 interface Library {
@@ -100,6 +101,21 @@ const calls: Record<string, () => Promise<Run>> = {
     return () => {
       const predictions = predict(model, data[0]);
       return () => ({ answer: { predictions: list(job.predictions, (row) => predictions[row]) } });
+    };
+  },
+  async network() {
+    const { fit, predict } = await importLibrary();
+    const first = { data: x.subarray(0, job.predictions * columns), rows: job.predictions, columns };
+    return () => {
+      const model = fit(...data, options);
+      return () => ({ answer: { predictions: Array.from(predict(model, first)) } });
+    };
+  },
+  async tensorflow() {
+    const train = await tensorflowTrainer(job, x, y);
+    return () => {
+      const predictions = train();
+      return () => ({ answer: { predictions: predictions() } });
     };
   },
   async penaltyPath() {

@@ -15,7 +15,7 @@ export interface Step {
   relativeChange: number;
   /** Laid out like `parameters`. It leaves out the `l1` penalty, which has no slope at zero. Empty for a network. */
   gradient: number[];
-  /** For a network that holds rows back to decide when to stop: their mean loss. */
+  /** For a network that holds rows back to decide when to stop: their mean loss, with that of wild rows capped. */
   heldBackLoss?: number;
 }
 

@@ -137,10 +137,13 @@ export class Training {
     this.network.list(RATES).set(this.unitRates.map((unit) => unit * rate));
   }
 
-  /** So few rows cannot test a probability below one in their number, and one confident mistake must not decide. */
+  /**
+   * The most that a row may add to the check, since one wild row must not decide when to stop. That is a miss of two
+   * standard deviations, or a probability of one in the number of rows, which is the least that they can test.
+   */
   private get cap(): number {
-    const { classes } = this.settings;
-    return classes ? Math.log(this.held * (classes - 1)) : Infinity;
+    const { classes, isResidual } = this.settings;
+    return classes ? Math.log(this.held * (classes - 1)) : isResidual ? 4 : Infinity;
   }
 
   private measure(loss: number): Progress {
@@ -180,7 +183,7 @@ export class Training {
     const lowest = this.best.check as number;
     const doubt = this.cap / Math.sqrt(this.held);
     this.isUnchecked =
-      doubt > 0.5 && doubt < Infinity && lowest > 0.8 * this.first && (last.check as number) < lowest + doubt;
+      this.settings.classes > 0 && doubt > 0.5 && lowest > 0.8 * this.first && (last.check as number) < lowest + doubt;
     this.held = 0;
     if (this.isUnchecked) this.begin(last.point);
     else {

@@ -82,7 +82,8 @@ function probability({ loss, classes = [] }: Model, label: Label, scores: string
  * const sql = `SELECT id, ${toSql(model, "postgres")} AS prediction FROM houses`;
  */
 export function toSql(model: Model, dialect: DialectName, options: ToSqlOptions = {}): string {
-  const { classes } = checkParameters(model);
+  const { classes, layers } = checkParameters(model);
+  if (layers) throw badOption("toSql cannot write a network. Use predict, or fit without `hidden`.");
   const spelling = dialectOf(dialect);
   const scores = scoresOf(model, options, spelling);
   if (options.probabilityOf !== undefined) return probability(model, options.probabilityOf, scores, spelling);

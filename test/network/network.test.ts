@@ -15,6 +15,7 @@ import {
   summary,
 } from "../../src/index.ts";
 import { plots, report } from "../../src/plot/index.ts";
+import { toSql } from "../../src/sql/index.ts";
 import { bentRows, spirals } from "./data.ts";
 
 const hidden = [16, 8];
@@ -213,6 +214,7 @@ describe("the model", () => {
     expect([terms, rSquared]).toEqual([[], expect.closeTo(score(model, rows).rSquared, 6)]);
     expect(notes.join()).toMatch(/no standard errors.*no global optimum/);
     expect(() => predictInterval(model, fresh)).toThrow(/it is a network/);
+    expect(() => toSql(model, { dialect: "duckdb" })).toThrow(/cannot write a network/);
     expect(() => penaltyPath(rows, { ...options, l2: 1 })).toThrow(/network|hidden/);
     const traced = fit(rows, { ...options, trace: true, epochs: 30 });
     expect(Object.keys(plots(traced, rows, options))).toEqual(["objective", "predicted", "residuals", "quantiles"]);

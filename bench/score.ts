@@ -62,7 +62,8 @@ export function makeJudge(training: Data, objective: Objective): Judge {
   let strengths: number[] | undefined;
   if (path) {
     const slopes = covariances(data, inputs.x, (row) => y[row]);
-    const top = slopes.reduce((most, slope, column) => Math.max(most, (2 * Math.abs(slope)) / spreads[column]), 0);
+    const factor = objective.loss === "squared" ? 2 : 1;
+    const top = factor * slopes.reduce((most, slope, column) => Math.max(most, Math.abs(slope) / spreads[column]), 0);
     strengths = Array.from({ length: path.count }, (_, step) => top * path.ratio ** (step / (path.count - 1)));
   }
 

@@ -41,5 +41,16 @@ export const penalties: Topic = {
       ],
       targets: { faster: 2 },
     },
+    {
+      name: "logistic-path",
+      title: "Logistic lasso path of 100 strengths, 500 x 10,000",
+      data: { rows: 500, columns: 10_000, target: "binary" },
+      objective: { loss: "logistic", path: { count: 100, ratio: 0.01 } },
+      accuracy: { peer: 1e-4, tie: 1e-8 },
+      ours: ours({ loss: "logistic", l1: "auto" }, undefined, "penaltyPath"),
+      peers: [glmnet({ family: "binomial" }, 1e-7), glmnet({ family: "binomial" }, 1e-6)],
+      alternatives: [glmnet({ family: "binomial" }, 1e-10)],
+      targets: { faster: 2 },
+    },
   ],
 };

@@ -10,7 +10,7 @@ y <- readBin(job$files$y, "double", rows)
 
 options <- job$options
 # glmnet halves the squared loss.
-if (!is.null(job$strengths)) options$lambda <- job$strengths / 2
+if (!is.null(job$strengths)) options$lambda <- job$strengths / (if (is.null(options$family)) 2 else 1)
 call <- as.call(c(as.name(job$call), quote(x), quote(y), options))
 
 status_megabytes <- function(field) {

@@ -51,15 +51,20 @@ function isMatrixQuicker(loss: LossName, size: number, { rowCount, entriesPerRow
   return matrices * (rowCount * entriesPerRow ** 2 + 2 * size ** 3) < 2400 * (rowCount * entriesPerRow + 20_000);
 }
 
-/** An active set's cost grows with the square of its support, and many sparse rows make that large and a gradient cheap. */
-function suitsActiveSet({ rowCount, entriesPerRow }: Costs): boolean {
-  return rowCount <= 1000 + 4 * entriesPerRow;
+/**
+ * An active set's cost grows with the square of its support or faster. Many sparse rows make the support large and a
+ * gradient cheap, and a firm ridge leaves few gradients to take.
+ */
+function suitsActiveSet({ l2 = 0, method }: FitOptions, { rowCount, entriesPerRow }: Costs): boolean {
+  const isEased = l2 === "auto" || l2 >= 0.01;
+  return method === "coordinate" || rowCount <= (isEased ? 4 * entriesPerRow : 2000 + 20 * entriesPerRow);
 }
 
 /** The quickest method when there are too many parameters for a matrix. */
-export function wideMethod(loss: LossName, { l1, start, method }: FitOptions, costs: Costs): Method {
+export function wideMethod(loss: LossName, options: FitOptions, costs: Costs): Method {
+  const { l1, start } = options;
   const isResident = !costs.isRemote && costs.rowCount * (costs.entriesPerRow + 4) <= mostResident;
-  if (l1 && loss !== "hinge" && isResident && (method === "coordinate" || suitsActiveSet(costs))) return "coordinate";
+  if (l1 && loss !== "hinge" && isResident && suitsActiveSet(options, costs)) return "coordinate";
   return loss === "hinge" && !l1 && !start && isResident ? "dual" : "lbfgs";
 }
 

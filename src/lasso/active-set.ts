@@ -21,7 +21,7 @@ export function pick(vector: Float64Array, places: number[]): Float64Array {
 }
 
 export class ActiveSet {
-  readonly factor: Factor;
+  private readonly factor: Factor;
   private readonly columns: Columns;
   private readonly losses: RowLosses;
   /** Where each parameter stands in the working set. */
@@ -63,7 +63,7 @@ export class ActiveSet {
       const value = losses(problem) + dot(pull, point) / 2 + lassoChange(lasso, origin, point);
       return ready({ point, value, gradient: addTo(columns.products(members), 1, pull) });
     }
-    for (const [at, parameter] of members.entries()) places[parameter] = at;
+    for (let at = 0; at < members.length; at++) places[members[at]] = at;
     let current = yield* evaluate(start);
     let lastSize = 0;
 
@@ -75,7 +75,7 @@ export class ActiveSet {
       const isHeld = new Uint8Array(members.length);
       for (let place = support.length - 1; place >= 0; place--) {
         const at = places[support[place]];
-        if (point[at] === 0 && lasso[at] > 0) factor.remove(place);
+        if (members[at] !== support[place] || (point[at] === 0 && lasso[at] > 0)) factor.remove(place);
         else isHeld[at] = 1;
       }
       let unsolved = 0;

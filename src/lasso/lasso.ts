@@ -19,23 +19,24 @@ export interface Reached extends Pick<Evaluation, "point" | "value"> {
   isSolved: boolean;
 }
 
-function lossAt(columns: Columns, losses: RowLosses, problem: Problem, point: Float64Array): number {
+function supportOf(point: Float64Array): number[] {
   const support: number[] = [];
   for (let index = 0; index < point.length; index++) if (point[index] !== 0) support.push(index);
-  columns.combine(support, pick(point, support));
-  return losses(problem);
+  return support;
 }
 
 /** Solves one problem after another on the same rows, each from what the last left behind. */
-export class Lasso {
+class Lasso {
   private readonly columns: Columns;
   private readonly losses: RowLosses;
   private readonly activeSet: ActiveSet;
   /** At least the size of each parameter's slope at the point, for those that are 0 there. */
   private readonly bounds: Float64Array;
+  /** The parameters that are not 0, or could be in the next stage's working set. */
+  private near: number[] = [];
   private point: Float64Array | undefined;
   /** The last stage's penalty over the problem's. */
-  private multiple = Infinity;
+  private multiple = 1;
   private hasFailed = false;
 
   constructor(columns: Columns, losses: RowLosses, size: number) {
@@ -53,50 +54,55 @@ export class Lasso {
     if (this.hasFailed) return undefined;
     const { bounds, activeSet } = this;
     const lasso = problem.lasso as Float64Array;
-    const isNew = start !== this.point;
     const point = copy(start);
-    this.point = point;
-    if (isNew) {
-      if (point.filter(Boolean).length > mostSupport) point.fill(0);
-      this.check(problem, point);
+    if (start !== this.point) {
+      if (supportOf(point).length > mostSupport) point.fill(0);
+      this.multiple = 1;
+      this.check(problem, point, supportOf(point));
     }
-    if (isNew || this.multiple === 1) this.multiple = Infinity;
-    for (;;) {
-      let steepest = 0;
-      for (let index = 0; index < point.length; index++)
-        if (point[index] === 0 && lasso[index] > 0) steepest = Math.max(steepest, bounds[index] / lasso[index]);
-      const multiple = Math.max(1, easing * Math.min(steepest, this.multiple));
-      for (const index of activeSet.factor.parameters) bounds[index] = Infinity;
-      const members: number[] = [];
-      for (let index = 0; index < point.length; index++)
-        if (point[index] !== 0 || bounds[index] >= likely * multiple * lasso[index]) members.push(index);
+    this.point = point;
+    for (let round = 0; ; round++) {
+      // The first check may find steeper slopes than were known. After that the stages only fall.
+      const ceiling = this.multiple > 1 || round > 1 ? this.multiple : Infinity;
+      const steepest = this.near.reduce(
+        (most, index) => (point[index] === 0 && lasso[index] > 0 ? Math.max(most, bounds[index] / lasso[index]) : most),
+        0,
+      );
+      const multiple = Math.max(1, easing * Math.min(steepest, ceiling));
+      const members = this.near.filter(
+        (index) => point[index] !== 0 || bounds[index] >= likely * multiple * lasso[index],
+      );
       const penalties = times(multiple, pick(lasso, members));
       const aim = multiple > 1 ? 0.03 : tolerance / 100;
       const found = yield* activeSet.minimise(problem, members, pick(point, members), penalties, aim);
       this.hasFailed = !found;
       if (!found) return { point, value: Number.NaN, isSolved: false };
-      for (const [at, index] of members.entries()) point[index] = found.point[at];
-      const breaches = this.check(problem, point);
-      const isSolved = multiple === 1 && breaches.every((index) => members.includes(index));
+      for (let at = 0; at < members.length; at++) point[members[at]] = found.point[at];
       this.multiple = multiple;
+      const isSolved = this.check(problem, point, members) && multiple === 1;
       yield { kind: "pause", passes: 1 };
       if (isSolved) centreIntercepts(problem, point);
       if (isSolved || (isStepwise && multiple > 1)) return { point, value: found.value, isSolved };
     }
   }
 
-  /** Lists the parameters at 0 whose slope is above their penalty. Only those that the bounds cannot clear are summed. */
-  private check(problem: Problem, point: Float64Array): number[] {
-    const { bounds, columns } = this;
+  /** Whether no slope outside `members` is above its penalty. Only those that their bounds cannot clear are summed. */
+  private check(problem: Problem, point: Float64Array, members: number[]): boolean {
+    const { bounds, columns, multiple } = this;
     const lasso = problem.lasso as Float64Array;
-    lossAt(columns, this.losses, problem, point);
+    columns.combine(members, pick(point, members));
+    this.losses(problem);
     columns.bound(bounds);
-    const suspects: number[] = [];
+    const near: number[] = [];
+    const share = likely * easing * multiple;
     for (let index = 0; index < point.length; index++)
-      if (bounds[index] > lasso[index] && point[index] === 0) suspects.push(index);
+      if (bounds[index] >= share * lasso[index] || point[index] !== 0) near.push(index);
+    const isBreached = (index: number): boolean => point[index] === 0 && bounds[index] > multiple * lasso[index];
+    const suspects = near.filter(isBreached);
     const slopes = columns.products(suspects);
     for (let at = 0; at < suspects.length; at++) bounds[suspects[at]] = Math.abs(slopes[at]);
-    return suspects.filter((index) => bounds[index] > lasso[index]);
+    this.near = near;
+    return suspects.every((index) => !isBreached(index) || members.includes(index));
   }
 }
 
@@ -115,7 +121,11 @@ const solvers = new WeakMap<object, Lasso>();
 /** A problem's mean loss at a point, if its columns are already in memory. */
 export function heldLoss(problem: Problem, point: Float64Array): number | undefined {
   const shared = held.get(problem.parts.survey);
-  return shared && lossAt(...shared, problem, point);
+  if (!shared) return undefined;
+  const [columns, losses] = shared;
+  const support = supportOf(point);
+  columns.combine(support, pick(point, support));
+  return losses(problem);
 }
 
 /** The solver for a problem's rows, unless it has no lasso, has a corner, or is too large to hold. */

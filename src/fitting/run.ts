@@ -235,7 +235,7 @@ export function* solveNext(
   const solver = isHeld ? yield* lassoFor(problem) : undefined;
   const reached =
     solver &&
-    (yield* solver.solve(problem, warm ?? (yield* constantStart(problem, options.offset !== undefined)), tolerance));
+    (yield* solver(problem, warm ?? (yield* constantStart(problem, options.offset !== undefined)), tolerance));
   if (reached?.isSolved) return reached;
   const { standard } = yield* solveQuietly(problem, setup, tolerance, reached?.point ?? warm);
   return { point: standard.point, value: problem.trueValue(standard) };

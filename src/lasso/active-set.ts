@@ -7,7 +7,7 @@ import { type Evaluation, lassoChange, steepestSlope } from "../objective/object
 import type { Problem } from "../objective/problem.ts";
 import { lineSearch } from "../solvers/line-search.ts";
 import type { Columns } from "./columns.ts";
-import { Factor } from "./factor.ts";
+import { emptyFactor } from "./factor.ts";
 import type { RowLosses } from "./row-losses.ts";
 
 /** The most parameters in a support. Their factor takes 17 MB, and about a second to find. */
@@ -20,40 +20,38 @@ export function pick(vector: Float64Array, places: number[]): Float64Array {
   return picked;
 }
 
-export class ActiveSet {
-  private readonly factor: Factor;
-  private readonly columns: Columns;
-  private readonly losses: RowLosses;
+/**
+ * The minimum over `members`, or nothing if it is out of reach. Its vectors cover the members alone.
+ *
+ * @param aim The error to allow, as a share of the largest coefficient.
+ */
+type Minimiser = (
+  problem: Problem,
+  members: number[],
+  start: Float64Array,
+  lasso: Float64Array,
+  aim: number,
+) => Task<Evaluation | undefined>;
+
+export function activeSet(columns: Columns, losses: RowLosses, parameterCount: number): Minimiser {
+  const factor = emptyFactor(columns.space);
+  const support = factor.parameters;
   /** Where each parameter stands in the working set. */
-  private readonly places: Int32Array;
+  const places = new Int32Array(parameterCount);
   /** For each pair of outputs, each row's second derivative when the curvature was last summed. */
-  private bends: Float64Array[][] | undefined;
+  let bends: Float64Array[][] | undefined;
   /** Steps since then that a fresh curvature would have saved. */
-  private wasted = 0;
+  let wasted = 0;
   /** Curvature that is added to every parameter, where the rows' own foretells little. */
-  private caution = 0;
+  let caution = 0;
 
-  constructor(columns: Columns, losses: RowLosses, size: number) {
-    this.columns = columns;
-    this.losses = losses;
-    this.factor = new Factor(columns.space);
-    this.places = new Int32Array(size);
-  }
-
-  /**
-   * The minimum over `members`, or nothing if it is out of reach. Its vectors cover the members alone.
-   *
-   * @param aim The error to allow, as a share of the largest coefficient.
-   */
-  *minimise(
+  function* minimise(
     problem: Problem,
     members: number[],
     start: Float64Array,
     lasso: Float64Array,
     aim: number,
   ): Task<Evaluation | undefined> {
-    const { columns, losses, factor, places } = this;
-    const support = factor.parameters;
     const ridge = problem.parts.ridge && pick(problem.parts.ridge, members);
     const noise = 1e-13 * problem.typical.curvature;
     const origin = zeros(members.length);
@@ -70,8 +68,8 @@ export class ActiveSet {
     for (let round = 0; round < mostRounds; round++) {
       const { point } = current;
       const slope = steepestSlope(current, lasso);
-      const isFresh = !this.bends || this.wasted > support.length / 8 + 1;
-      if (isFresh) this.measureBends(problem, members, point);
+      const isFresh = !bends || wasted > support.length / 8 + 1;
+      if (isFresh) measureBends(problem, members, point);
       const isHeld = new Uint8Array(members.length);
       for (let place = support.length - 1; place >= 0; place--) {
         const at = places[support[place]];
@@ -88,7 +86,7 @@ export class ActiveSet {
         }
         unsolved = Math.max(unsolved, Math.abs(slope[at]));
         if (lasso[at] > 0) coefficient = Math.max(coefficient, Math.abs(point[at]));
-        if (!isHeld[at]) this.enter(problem, members[at], true);
+        if (!isHeld[at]) enter(problem, members[at], true);
       }
       // A slope no steeper than the support's own may be gone once that is solved, as a duplicate column's will.
       entering = entering
@@ -96,23 +94,23 @@ export class ActiveSet {
         .sort((a, b) => Math.abs(slope[b]) - Math.abs(slope[a]))
         .slice(0, 4 + support.length / 8);
       if (entering.length === 0 && unsolved <= noise) return current;
-      for (const at of entering) this.enter(problem, members[at], at === entering[0]);
+      for (const at of entering) enter(problem, members[at], at === entering[0]);
       if (support.length > mostSupport) return undefined;
 
       const held = support.length;
-      const direction = plus(this.target(point, slope, lasso), -1, point);
+      const direction = plus(headFor(point, slope, lasso), -1, point);
       const size = largest(direction) / coefficient;
       const isSteady = entering.length === 0 && support.length === held;
       // Steps that shrink by a ratio r add up to the first over 1 - r.
       if (isSteady && size <= aim * (1 - size / lastSize)) return current;
       const found = yield* lineSearch({ lasso, evaluate }, current, direction, {});
       if (!found && size <= aim) return current;
-      if (!found && isFresh && this.caution >= 1) return undefined;
+      if (!found && isFresh && caution >= 1) return undefined;
       if (!found || found.length < 0.2) {
-        this.wasted = Infinity;
-        if (isFresh) this.caution = Math.max(100 * this.caution, 1e-3);
-      } else if (found.length < 1) this.wasted += 3;
-      else if (isSteady && round > 0 && size > lastSize / 20) this.wasted++;
+        wasted = Infinity;
+        if (isFresh) caution = Math.max(100 * caution, 1e-3);
+      } else if (found.length < 1) wasted += 3;
+      else if (isSteady && round > 0 && size > lastSize / 20) wasted++;
       current = found?.reached ?? current;
       lastSize = size;
       yield { kind: "pause", passes: members.length / places.length };
@@ -121,8 +119,7 @@ export class ActiveSet {
   }
 
   /** Second derivatives are differences of slopes, which is near enough to steer by. */
-  private measureBends(problem: Problem, members: number[], point: Float64Array): void {
-    const { columns, losses } = this;
+  function measureBends(problem: Problem, members: number[], point: Float64Array): void {
     const nudge = 1e-6 * Math.min(problem.delta || 1, 1);
     function slopesAfter(nudged?: Float64Array): Float64Array[] {
       columns.combine(members, point);
@@ -131,51 +128,51 @@ export class ActiveSet {
       return columns.vectors.map((slopes) => times(1 / nudge, slopes));
     }
     const before = slopesAfter();
-    this.bends = columns.vectors.map((own) => slopesAfter(own).map((after, other) => addTo(after, -1, before[other])));
-    this.factor.parameters.length = 0;
-    this.wasted = 0;
-    this.caution /= 10;
+    bends = columns.vectors.map((own) => slopesAfter(own).map((after, other) => addTo(after, -1, before[other])));
+    support.length = 0;
+    wasted = 0;
+    caution /= 10;
   }
 
-  private enter({ scaling, parts, typical }: Problem, parameter: number, mayDepend: boolean): void {
-    const { columns, factor } = this;
+  function enter({ scaling, parts, typical }: Problem, parameter: number, mayDepend: boolean): void {
     const output = Math.floor(parameter / scaling.kept.length);
     columns.combine([parameter], [1]);
     const column = copy(columns.vectors[output]);
-    for (const [other, bends] of (this.bends as Float64Array[][])[output].entries()) {
+    for (const [other, bend] of (bends as Float64Array[][])[output].entries()) {
       const vector = columns.vectors[other];
-      for (let row = 0; row < column.length; row++) vector[row] = bends[row] * column[row];
+      for (let row = 0; row < column.length; row++) vector[row] = bend[row] * column[row];
     }
-    const products = columns.products([...factor.parameters, parameter]);
-    const own = factor.parameters.length;
+    const products = columns.products([...support, parameter]);
+    const own = support.length;
     // The softmax is flat along the sum of its classes, where the differences' error must not make it bend down.
     if (scaling.outputs > 1) products[own] *= 1 + 1e-5;
-    products[own] += (parts.ridge?.[parameter] ?? 0) + this.caution * typical.curvature;
+    products[own] += (parts.ridge?.[parameter] ?? 0) + caution * typical.curvature;
     factor.add(parameter, products, mayDepend);
   }
 
   /** Heads for the minimum of the quadratic. A parameter that reaches 0 on the way stays there, and leaves the support. */
-  private target(point: Float64Array, slope: Float64Array, lasso: Float64Array): Float64Array {
-    const { factor, places } = this;
+  function headFor(point: Float64Array, slope: Float64Array, lasso: Float64Array): Float64Array {
     const target = copy(point);
     for (let left = 1; ; ) {
-      const support = factor.parameters.map((parameter) => places[parameter]);
-      const step = factor.solve(pick(slope, support));
+      const held = support.map((parameter) => places[parameter]);
+      const step = factor.solve(pick(slope, held));
       let share = left;
       let blocking = -1;
       for (let place = 0; place < support.length; place++) {
-        const at = support[place];
+        const at = held[place];
         const reach = target[at] / step[place];
         if (lasso[at] > 0 && step[place] * (point[at] || -slope[at]) > 0 && reach < share) {
           share = Math.max(reach, 0);
           blocking = place;
         }
       }
-      for (let place = 0; place < support.length; place++) target[support[place]] -= share * step[place];
+      for (let place = 0; place < support.length; place++) target[held[place]] -= share * step[place];
       if (blocking < 0) return target;
-      target[support[blocking]] = 0;
+      target[held[blocking]] = 0;
       factor.remove(blocking);
       left -= share;
     }
   }
+
+  return minimise;
 }

@@ -5,30 +5,32 @@ function rowStart(row: number): number {
 }
 
 /** The Cholesky factor L of the curvature among some parameters, kept up as they come and go. Its rows are packed. */
-export class Factor {
-  readonly parameters: number[] = [];
-  private readonly space: Space;
-  private entries: Float64Array = new Float64Array(0);
-
-  constructor(space: Space) {
-    this.space = space;
-  }
-
+export interface Factor {
+  parameters: number[];
   /**
    * @param products The parameter's curvature with each of those before it, and last with itself.
    * @param mayDepend Whether to take it even if its column is a combination of theirs.
    */
-  add(parameter: number, products: Float64Array, mayDepend: boolean): void {
-    const { space, parameters } = this;
+  add(parameter: number, products: Float64Array, mayDepend: boolean): void;
+  remove(place: number): void;
+  /** The x for which L L' x = b. It is good until the factor is next used. */
+  solve(b: Float64Array): Float64Array;
+}
+
+export function emptyFactor(space: Space): Factor {
+  const parameters: number[] = [];
+  let entries: Float64Array = new Float64Array(0);
+
+  function add(parameter: number, products: Float64Array, mayDepend: boolean): void {
     const size = parameters.length;
     // There is always room for one more row, in which systems are solved.
     const room = rowStart(size + 2);
-    if (room > this.entries.length) {
-      const entries = space.doublesAt(space.allocate(2 * room), 2 * room);
-      entries.set(this.entries);
-      this.entries = entries;
+    if (room > entries.length) {
+      const before = entries;
+      entries = space.doublesAt(space.allocate(2 * room), 2 * room);
+      entries.set(before);
     }
-    const own = this.solveLower(products);
+    const own = solveLower(products);
     const left = own[size] - space.kernels.dot(own.byteOffset, own.byteOffset, size);
     if (!mayDepend && left < 1e-9 * own[size]) return;
     // Along a dependence the step is then so long that it ends where some parameter reaches 0, and that one leaves.
@@ -37,8 +39,7 @@ export class Factor {
   }
 
   /** Each later row moves up, and Givens rotations take away the entry that it then has past the diagonal. */
-  remove(place: number): void {
-    const { entries, parameters } = this;
+  function remove(place: number): void {
     const cosines: number[] = [];
     const sines: number[] = [];
     parameters.splice(place, 1);
@@ -60,10 +61,8 @@ export class Factor {
     }
   }
 
-  /** The x for which L L' x = b. It is good until the factor is next used. */
-  solve(b: ArrayLike<number>): Float64Array {
-    const { entries, space } = this;
-    const x = this.solveLower(b);
+  function solve(b: Float64Array): Float64Array {
+    const x = solveLower(b);
     const start = entries.byteOffset;
     const address = x.byteOffset;
     for (let row = b.length - 1; row >= 0; row--) {
@@ -73,8 +72,7 @@ export class Factor {
     return x;
   }
 
-  private solveLower(b: ArrayLike<number>): Float64Array {
-    const { entries, space, parameters } = this;
+  function solveLower(b: Float64Array): Float64Array {
     const x = entries.subarray(rowStart(parameters.length));
     const start = entries.byteOffset;
     const address = x.byteOffset;
@@ -83,4 +81,6 @@ export class Factor {
       x[row] = (x[row] - space.kernels.dot(start + 8 * rowStart(row), address, row)) / entries[rowStart(row) + row];
     return x;
   }
+
+  return { parameters, add, remove, solve };
 }

@@ -4,7 +4,7 @@ import { copy, times, zeros } from "../base/vector.ts";
 import { ask, type Task } from "../compute/task.ts";
 import type { Evaluation } from "../objective/objective.ts";
 import type { Problem } from "../objective/problem.ts";
-import { ActiveSet, mostSupport, pick } from "./active-set.ts";
+import { activeSet, mostSupport, pick } from "./active-set.ts";
 import { type Columns, holdColumns } from "./columns.ts";
 import { type RowLosses, rowLosses } from "./row-losses.ts";
 
@@ -15,7 +15,7 @@ const easing = 0.8;
 /** Columns whose slope is above this share of their penalty are likely to enter, and join the working set. */
 const likely = 0.97;
 
-export interface Reached extends Pick<Evaluation, "point" | "value"> {
+interface Reached extends Pick<Evaluation, "point" | "value"> {
   isSolved: boolean;
 }
 
@@ -25,61 +25,60 @@ function supportOf(point: Float64Array): number[] {
   return support;
 }
 
+/**
+ * The minimum or, with `isStepwise`, the next stage on the way. Once a support has outgrown its limit, or no way down
+ * was found, it gives the point that it had reached and then nothing.
+ */
+type Solver = (
+  problem: Problem,
+  start: Float64Array,
+  tolerance?: number,
+  isStepwise?: boolean,
+) => Task<Reached | undefined>;
+
 /** Solves one problem after another on the same rows, each from what the last left behind. */
-class Lasso {
-  private readonly columns: Columns;
-  private readonly losses: RowLosses;
-  private readonly activeSet: ActiveSet;
+function makeSolver(columns: Columns, losses: RowLosses, size: number): Solver {
+  const minimise = activeSet(columns, losses, size);
   /** At least the size of each parameter's slope at the point, for those that are 0 there. */
-  private readonly bounds: Float64Array;
+  const bounds = zeros(size);
   /** The parameters that are not 0, or could be in the next stage's working set. */
-  private near: number[] = [];
-  private point: Float64Array | undefined;
+  let near: number[] = [];
+  let last: Float64Array | undefined;
   /** The last stage's penalty over the problem's. */
-  private multiple = 1;
-  private hasFailed = false;
+  let multiple = 1;
+  let hasFailed = false;
 
-  constructor(columns: Columns, losses: RowLosses, size: number) {
-    this.columns = columns;
-    this.losses = losses;
-    this.activeSet = new ActiveSet(columns, losses, size);
-    this.bounds = zeros(size);
-  }
-
-  /**
-   * The minimum or, with `isStepwise`, the next stage on the way. Once a support has outgrown its limit, or no way down
-   * was found, it gives the point that it had reached and then nothing.
-   */
-  *solve(problem: Problem, start: Float64Array, tolerance = 1e-6, isStepwise = false): Task<Reached | undefined> {
-    if (this.hasFailed) return undefined;
-    const { bounds, activeSet } = this;
+  function* solve(
+    problem: Problem,
+    start: Float64Array,
+    tolerance = 1e-6,
+    isStepwise = false,
+  ): Task<Reached | undefined> {
+    if (hasFailed) return undefined;
     const lasso = problem.lasso as Float64Array;
     const point = copy(start);
-    if (start !== this.point) {
+    if (start !== last) {
       if (supportOf(point).length > mostSupport) point.fill(0);
-      this.multiple = 1;
-      this.check(problem, point, supportOf(point));
+      multiple = 1;
+      check(problem, point, supportOf(point));
     }
-    this.point = point;
+    last = point;
     for (let round = 0; ; round++) {
       // The first check may find steeper slopes than were known. After that the stages only fall.
-      const ceiling = this.multiple > 1 || round > 1 ? this.multiple : Infinity;
-      const steepest = this.near.reduce(
+      const ceiling = multiple > 1 || round > 1 ? multiple : Infinity;
+      const steepest = near.reduce(
         (most, index) => (point[index] === 0 && lasso[index] > 0 ? Math.max(most, bounds[index] / lasso[index]) : most),
         0,
       );
-      const multiple = Math.max(1, easing * Math.min(steepest, ceiling));
-      const members = this.near.filter(
-        (index) => point[index] !== 0 || bounds[index] >= likely * multiple * lasso[index],
-      );
+      multiple = Math.max(1, easing * Math.min(steepest, ceiling));
+      const members = near.filter((index) => point[index] !== 0 || bounds[index] >= likely * multiple * lasso[index]);
       const penalties = times(multiple, pick(lasso, members));
       const aim = multiple > 1 ? 0.03 : tolerance / 100;
-      const found = yield* activeSet.minimise(problem, members, pick(point, members), penalties, aim);
-      this.hasFailed = !found;
+      const found = yield* minimise(problem, members, pick(point, members), penalties, aim);
+      hasFailed = !found;
       if (!found) return { point, value: Number.NaN, isSolved: false };
       for (let at = 0; at < members.length; at++) point[members[at]] = found.point[at];
-      this.multiple = multiple;
-      const isSolved = this.check(problem, point, members) && multiple === 1;
+      const isSolved = check(problem, point, members) && multiple === 1;
       yield { kind: "pause", passes: 1 };
       if (isSolved) centreIntercepts(problem, point);
       if (isSolved || (isStepwise && multiple > 1)) return { point, value: found.value, isSolved };
@@ -87,13 +86,12 @@ class Lasso {
   }
 
   /** Whether no slope outside `members` is above its penalty. Only those that their bounds cannot clear are summed. */
-  private check(problem: Problem, point: Float64Array, members: number[]): boolean {
-    const { bounds, columns, multiple } = this;
+  function check(problem: Problem, point: Float64Array, members: number[]): boolean {
     const lasso = problem.lasso as Float64Array;
     columns.combine(members, pick(point, members));
-    this.losses(problem);
+    losses(problem);
     columns.bound(bounds);
-    const near: number[] = [];
+    near = [];
     const share = likely * easing * multiple;
     for (let index = 0; index < point.length; index++)
       if (bounds[index] >= share * lasso[index] || point[index] !== 0) near.push(index);
@@ -101,9 +99,10 @@ class Lasso {
     const suspects = near.filter(isBreached);
     const slopes = columns.products(suspects);
     for (let at = 0; at < suspects.length; at++) bounds[suspects[at]] = Math.abs(slopes[at]);
-    this.near = near;
     return suspects.every((index) => !isBreached(index) || members.includes(index));
   }
+
+  return solve;
 }
 
 /** Adding one number to every class's score changes no softmax, so its intercepts are made to sum to 0. */
@@ -116,7 +115,7 @@ function centreIntercepts({ parts, scaling: { outputs, kept, hasIntercept } }: P
 
 /** A fit's problems share its survey, and those of one fold their choice of rows. */
 const held = new WeakMap<object, [Columns, RowLosses]>();
-const solvers = new WeakMap<object, Lasso>();
+const solvers = new WeakMap<object, Solver>();
 
 /** A problem's mean loss at a point, if its columns are already in memory. */
 export function heldLoss(problem: Problem, point: Float64Array): number | undefined {
@@ -129,7 +128,7 @@ export function heldLoss(problem: Problem, point: Float64Array): number | undefi
 }
 
 /** The solver for a problem's rows, unless it has no lasso, has a corner, or is too large to hold. */
-export function* lassoFor(problem: Problem): Task<Lasso | undefined> {
+export function* lassoFor(problem: Problem): Task<Solver | undefined> {
   const { scaling, parts } = problem;
   const { survey, costs, keep = survey } = parts;
   const values = costs.rowCount * (costs.entriesPerRow + 4 * scaling.outputs ** 2);
@@ -140,6 +139,6 @@ export function* lassoFor(problem: Problem): Task<Lasso | undefined> {
     shared = [columns, rowLosses(columns, problem)];
     held.set(survey, shared);
   }
-  if (!solvers.has(keep)) solvers.set(keep, new Lasso(...shared, scaling.size));
+  if (!solvers.has(keep)) solvers.set(keep, makeSolver(...shared, scaling.size));
   return solvers.get(keep);
 }

@@ -16,7 +16,7 @@ export function lassoStepper(
 ): Stepper {
   return function* (current: Evaluation): Task<Evaluation | undefined> {
     const solver = yield* lassoFor(problem);
-    const reached = solver && (yield* solver.solve(problem, current.point, tolerance, isStepwise));
+    const reached = solver && (yield* solver(problem, current.point, tolerance, isStepwise));
     if (!reached) return yield* streamed(current);
     const next = yield* problem.evaluate(reached.point);
     if (reached.isSolved) provenMinima.add(next);

@@ -64,7 +64,7 @@ function suitsActiveSet({ l2 = 0, method }: FitOptions, { rowCount, entriesPerRo
 export function wideMethod(loss: LossName, options: FitOptions, costs: Costs): Method {
   const { l1, start } = options;
   const isResident = !costs.isRemote && costs.rowCount * (costs.entriesPerRow + 4) <= mostResident;
-  if (l1 && loss !== "hinge" && isResident && suitsActiveSet(options, costs)) return "coordinate";
+  if (l1 && isResident && suitsActiveSet(options, costs)) return "coordinate";
   return loss === "hinge" && !l1 && !start && isResident ? "dual" : "lbfgs";
 }
 

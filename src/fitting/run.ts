@@ -231,7 +231,8 @@ export function* solveNext(
   warm?: Float64Array,
 ): Task<Pick<Evaluation, "point" | "value">> {
   const { design, options, costs } = setup;
-  const isHeld = !problem.hasMatrix && wideMethod(design.loss, options, costs) === "coordinate";
+  const isHeld =
+    !problem.hasMatrix && design.loss !== "hinge" && wideMethod(design.loss, options, costs) === "coordinate";
   const solver = isHeld ? yield* lassoFor(problem) : undefined;
   const reached =
     solver &&

@@ -81,7 +81,7 @@ function* smoothStepper({ problem, method, options, notes, thrift, isStepwise }:
     return yield* untunedStochastic(problem, batchingOf(method, options), scaledCurvatures(problem));
   if (method === "coordinate" && !problem.hasMatrix) {
     const streamed = preconditioned(problem, "lbfgs", notes);
-    return lassoStepper(problem, options.tolerance, isStepwise || options.signal !== undefined, streamed);
+    return lassoStepper(problem, options.tolerance, isStepwise || options.signal !== undefined, streamed, notes);
   }
   if (method === "newton" || method === "coordinate" || method === "exact") return newton(problem, thrift);
   return preconditioned(problem, method as RuleName | "lbfgs", notes);

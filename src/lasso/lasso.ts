@@ -127,12 +127,12 @@ export function heldLoss(problem: Problem, point: Float64Array): number | undefi
   return losses(problem);
 }
 
-/** The solver for a problem's rows, unless it has no lasso, has a corner, or is too large to hold. */
+/** The solver for a problem's rows, unless it has no lasso or is too large to hold. */
 export function* lassoFor(problem: Problem): Task<Solver | undefined> {
   const { scaling, parts } = problem;
   const { survey, costs, keep = survey } = parts;
   const values = costs.rowCount * (costs.entriesPerRow + 4 * scaling.outputs ** 2);
-  if (!problem.lasso || parts.loss === "hinge" || costs.isRemote || values > mostResident) return undefined;
+  if (!problem.lasso || costs.isRemote || values > mostResident) return undefined;
   let shared = held.get(survey);
   if (!shared) {
     const columns = holdColumns(yield* ask({ kind: "rows" }), scaling);

@@ -13,13 +13,18 @@ export function lassoStepper(
   tolerance: number | undefined,
   isStepwise: boolean,
   streamed: Stepper,
+  notes: Set<string>,
 ): Stepper {
   return function* (current: Evaluation): Task<Evaluation | undefined> {
     const solver = yield* lassoFor(problem);
     const reached = solver && (yield* solver(problem, current.point, tolerance, isStepwise));
-    if (!reached) return yield* streamed(current);
+    if (!reached) {
+      notes.add("L-BFGS finished the fit, as coordinate descent could not.");
+      return yield* streamed(current);
+    }
     const next = yield* problem.evaluate(reached.point);
-    if (reached.isSolved) provenMinima.add(next);
+    // The hinge has only been solved with its corner rounded, and the judge knows what that leaves.
+    if (reached.isSolved && problem.parts.loss !== "hinge") provenMinima.add(next);
     return next;
   };
 }

@@ -63,6 +63,17 @@ test.each(["squared", "logistic", "poisson"])("a wide lasso of %s allows for an 
   expectFit(x, y, { ...kinds[kind], offset: y.map((_, row) => Math.sin(row)) });
 });
 
+test("a wide lasso of the hinge reaches the objective that a matrix does on its support", () => {
+  const { x, y } = wide("hinge", { rows: 31, columns: 450, seed: 912 });
+  const options = { loss: "hinge", l1: 0.05 };
+  const model = fit(x, y, options);
+  const support = supportOf(parametersOf(model));
+  const narrow = x.map((row) => row.filter((_, column) => column % 5 === 0 || support.includes(column)));
+  const { value } = plainObjective(x, y, options, parametersOf(model));
+  expect(model.method).toBe("coordinate");
+  expect(Math.abs(value / fit(narrow, y, { ...options, method: "newton" }).objective - 1)).toBeLessThan(1e-4);
+});
+
 test("a row of no weight may hold huge values", () => {
   const { x, y } = wide("squared", { rows: 30, columns: 500, seed: 904 });
   const spoilt = [x[0].map(() => 1e300), ...x];
@@ -135,5 +146,6 @@ test("a support past the limit is finished by the streamed method", () => {
   const options = { l1: 1e-3, l2: 5, method: "coordinate" };
   const model = fit(x, y, options);
   expect(supportOf(parametersOf(model)).length).toBeGreaterThan(2048);
+  expect(model.notes.join()).toContain("L-BFGS finished the fit");
   expect(plainObjective(x, y, options, parametersOf(model)).violation).toBeLessThan(1e-6);
 });

@@ -3,6 +3,7 @@
 // parameters. That is exact for least squares, and for other losses it is summed afresh when steps have grown poor.
 import { addTo, copy, dot, largest, plus, times, zeros } from "../base/vector.ts";
 import { ready, type Task } from "../compute/task.ts";
+import { losses as lossFacts } from "../objective/losses.ts";
 import { type Evaluation, lassoChange, steepestSlope } from "../objective/objective.ts";
 import type { Problem } from "../objective/problem.ts";
 import { lineSearch } from "../solvers/line-search.ts";
@@ -120,7 +121,8 @@ export function activeSet(columns: Columns, losses: RowLosses, parameterCount: n
 
   /** Second derivatives are differences of slopes, which is near enough to steer by. */
   function measureBends(problem: Problem, members: number[], point: Float64Array): void {
-    const nudge = 1e-6 * Math.min(problem.delta || 1, 1);
+    // A row may rest very near the place where its curvature jumps.
+    const nudge = lossFacts[problem.parts.loss].isPiecewise ? 1e-11 : 1e-6;
     function slopesAfter(nudged?: Float64Array): Float64Array[] {
       columns.combine(members, point);
       for (let row = 0; nudged && row < nudged.length; row++) nudged[row] += nudge;

@@ -1,5 +1,6 @@
 // The lasso where there are too many columns for a matrix of curvature. It is solved on a working set of them, and
 // the optimality conditions of all the rest are then checked.
+import { FallLineError } from "../base/error.ts";
 import { copy, times, zeros } from "../base/vector.ts";
 import { ask, type Task } from "../compute/task.ts";
 import type { Evaluation } from "../objective/objective.ts";
@@ -113,6 +114,17 @@ function centreIntercepts({ parts, scaling: { outputs, kept, hasIntercept } }: P
   for (let index = 0; index < point.length; index += kept.length) point[index] -= sum / outputs;
 }
 
+/** With no intercept to centre them, columns that hardly vary are so alike that doubles cannot tell their slopes apart. */
+function refuseLevelColumns({ parts: { survey }, scaling: { kept, spreads } }: Problem): void {
+  const level = kept.filter((column, place) => survey.deviations[column] < 5e-7 * spreads[place]);
+  if (level.length > 1 && level.some((column) => survey.deviations[column] > 0)) {
+    throw new FallLineError(
+      "ill-conditioned",
+      `${level.length} columns vary by less than a millionth of their size. Centre them, or fit an intercept.`,
+    );
+  }
+}
+
 /** A fit's problems share its survey, and those of one fold their choice of rows. */
 const held = new WeakMap<object, [Columns, RowLosses]>();
 const solvers = new WeakMap<object, Solver>();
@@ -135,6 +147,7 @@ export function* lassoFor(problem: Problem): Task<Solver | undefined> {
   if (!problem.lasso || costs.isRemote || values > mostResident) return undefined;
   let shared = held.get(survey);
   if (!shared) {
+    refuseLevelColumns(problem);
     const columns = holdColumns(yield* ask({ kind: "rows" }), scaling);
     shared = [columns, rowLosses(columns, problem)];
     held.set(survey, shared);

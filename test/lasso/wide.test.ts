@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { descend, fit, penaltyPath } from "../../src/index.ts";
-import { flat, makeRows, makeTarget, sparse } from "../support/data.ts";
+import { failure, flat, makeRows, makeTarget, sparse } from "../support/data.ts";
 import { coefficientError, parametersOf, plainObjective } from "../support/plain-objective.ts";
 
 const kinds = {
@@ -72,6 +72,13 @@ test("a wide lasso of the hinge reaches the objective that a matrix does on its 
   const { value } = plainObjective(x, y, options, parametersOf(model));
   expect(model.method).toBe("coordinate");
   expect(Math.abs(value / fit(narrow, y, { ...options, method: "newton" }).objective - 1)).toBeLessThan(1e-4);
+});
+
+test("columns that hardly vary are fitted with an intercept, and refused without one", () => {
+  const { x, y } = wide("squared", { rows: 30, columns: 500, seed: 913 });
+  const far = x.map((row) => row.map((value) => value + 1e7));
+  expect(coefficientError(x, fit(far, y, { l1: 0.3 }), expectFit(x, y, { l1: 0.3 }))).toBeLessThan(1e-6);
+  expect(failure(() => fit(far, y, { l1: 0.3, intercept: false })).code).toBe("ill-conditioned");
 });
 
 test("a row of no weight may hold huge values", () => {

@@ -21,7 +21,8 @@ export async function tensorflowTrainer(job: Job, x: Float64Array, y: Float64Arr
   const targets = tf.tensor2d(new Float32Array(y), [rows, 1]);
   return () => {
     const model = layers.sequential();
-    for (const units of hidden) model.add(layers.layers.dense({ units, activation: "relu", inputShape: [columns] }));
+    for (const [depth, units] of hidden.entries())
+      model.add(layers.layers.dense({ units, activation: "relu", inputShape: [hidden[depth - 1] ?? columns] }));
     model.add(layers.layers.dense({ units: 1 }));
     const optimizer = tf.train.adam(rate);
     // Its own `fit` is asynchronous, and adds metrics and callbacks to this loop.

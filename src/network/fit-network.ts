@@ -1,4 +1,5 @@
 // A whole fit of a network, as a task like any other fit.
+import { FallLineError } from "../base/error.ts";
 import type { FitOptions } from "../base/options.ts";
 import { ask, ready, type Task } from "../compute/task.ts";
 import { prepareHuber } from "../fitting/huber.ts";
@@ -109,6 +110,11 @@ export function* fitNetwork(job: Job, hidden: readonly number[], isWatched: bool
 
   const { point } = training.best;
   const value = training.objectiveAt(point, rowCount);
+  if (!Number.isFinite(value * unit))
+    throw new FallLineError(
+      "too-large",
+      "The objective is beyond the range of a double. Change the units of the target.",
+    );
   const layers = network.toLayers(point);
   const { intercept, coefficients } = layers.pop() as Layer;
   const check =
@@ -141,7 +147,9 @@ export function* fitNetwork(job: Job, hidden: readonly number[], isWatched: bool
       check,
     ],
     // The target was scaled to a variance of 1. A network has no rank, and so no degrees of freedom to test with.
-    ...(loss === "squared" && !settings.l2 && { statistics: { rank: 0, residualDegrees: 0, rSquared: 1 - value } }),
+    ...(loss === "squared" &&
+      !settings.l2 &&
+      setup.survey.deviations.at(-1) && { statistics: { rank: 0, residualDegrees: 0, rSquared: 1 - value } }),
     ...(trace && { trace: ending.trace }),
   } as Model;
 }

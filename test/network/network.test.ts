@@ -166,6 +166,11 @@ describe("a run", () => {
     expect(() => fit(rows, { ...options, ...wrong })).toThrow(message);
   });
 
+  test("has no R² for a constant target, and refuses one whose square overflows", () => {
+    expect(summary(fit([1, 2, 3], [5, 5, 5], { hidden, epochs: 1 })).rSquared).toBeUndefined();
+    expect(() => fit([1, 2, 3], [1e200, 3e200, 2e200], { hidden, epochs: 1 })).toThrow(/beyond the range/);
+  });
+
   test("names a value that is not finite", () => {
     expect(() => fit([1, NaN, 3], [1, 2, 3], { hidden })).toThrow(/Row 2/);
     expect(() => predict(fit([1, 2, 3], [1, 2, 3], { hidden, epochs: 1 }), Float64Array.of(1, -Infinity))).toThrow(

@@ -5,8 +5,11 @@ import type { Frame, LossRequest, LossSums, Moments, Products } from "./requests
 import type { Storage } from "./storage.ts";
 
 export function readMoments(storage: Storage, frame: Frame, sums: Float64Array): Moments {
+  const { places } = storage;
   const [first, squares, sizes] = [0, 1, 2].map((part) => {
-    return zeros(storage.places.length).map((_, column) => sums[layout.TOTALS + 4 * storage.places[column] + part]);
+    const own = zeros(places.length);
+    for (let column = 0; column < own.length; column++) own[column] = sums[layout.TOTALS + 4 * places[column] + part];
+    return own;
   });
   return { frame, rowCount: sums[layout.USED_ROWS], logWeights: sums[layout.LOG_WEIGHTS], sums: first, squares, sizes };
 }

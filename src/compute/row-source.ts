@@ -27,6 +27,13 @@ interface Plan {
   combine?: Pass["combine"];
 }
 
+interface StoredFrame {
+  asked: requests.Frame;
+  frame: requests.Frame;
+  shift: Float64Array;
+  scale: Float64Array;
+}
+
 /** A pass shorter than this is over before a thread wakes. */
 const sharedPassWork = 1e6;
 /** Starting a worker takes about as long as this much work, so a process starts none until it has done as much. */
@@ -44,6 +51,7 @@ export class RowSource {
   private readonly outputs: number;
   private readonly threads: number | undefined;
   private isChecked = false;
+  private last: StoredFrame | undefined;
 
   constructor(rows: Rows, loss: LossName, outputs: number, threads: number | undefined) {
     this.costs = { rowCount: rows.count, entriesPerRow: entriesPerRow(rows), isRemote: false };
@@ -80,10 +88,24 @@ export class RowSource {
     return keep ? maskRows(this.rows, keep) : this.rows;
   }
 
+  /** A fit keeps to one frame for many passes, and with millions of columns, laying it out costs as much as one. */
+  private stored(asked: requests.Frame): StoredFrame {
+    const { storage, last } = this;
+    if (last && (asked === last.asked || asked === last.frame)) return last;
+    const frame = storage.applied(asked);
+    this.last = {
+      asked,
+      frame,
+      shift: storage.store(frame.shift).subarray(0, storage.width),
+      scale: storage.store(frame.scale),
+    };
+    return this.last;
+  }
+
   private prepare(request: Request): { pass: Pass; plan: Plan; threads: number } {
     const { storage, outputs } = this;
     const rows = this.masked(request);
-    const frame = storage.applied(request.frame ?? this.typicalFrame(rows));
+    const { frame, shift, scale } = this.stored(request.frame ?? this.typicalFrame(rows));
     const plan = this.plan(request, frame);
     const combine = plan.combine ?? "add";
     const size = blockRows(rows, combine === "serial" ? 0 : (24 * plan.length) / Math.min(plan.work, 1200));
@@ -92,7 +114,7 @@ export class RowSource {
     if (request.kind === "epoch")
       schedule = shuffled(rows, size, request.seed, request.state[layout.IS_ANCHORED] === 1);
     const lists: Pass["lists"] = plan.lists ?? [];
-    lists.push([layout.SHIFT, storage.store(frame.shift)], [layout.SCALE, storage.store(frame.scale)]);
+    lists.push([layout.SHIFT, shift], [layout.SCALE, scale]);
     if ("parameters" in request)
       lists.push([layout.PARAMETERS, storage.store(request.parameters, outputs, frame.scale)]);
     const fields = [layout.KERNEL, plan.kernel, layout.LOSS, this.loss, layout.OUTPUTS, outputs];

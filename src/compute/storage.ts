@@ -75,6 +75,9 @@ export class Storage {
   /** The frame as the kernels apply it: a sparse column is never shifted. */
   applied(frame: Frame): Frame {
     if (this.stride === this.width) return frame;
-    return { shift: frame.shift.map((shift, column) => (this.isSparse(column) ? 0 : shift)), scale: frame.scale };
+    const shift = zeros(frame.shift.length);
+    for (let column = 0; column < shift.length; column++)
+      if (!this.isSparse(column)) shift[column] = frame.shift[column];
+    return { shift, scale: frame.scale };
   }
 }

@@ -46,7 +46,7 @@ function spell(cell: unknown): string {
 async function* sparseBatches(host: Host, { bytes }: Contents): AsyncGenerator<Omit<Batch, "notes">> {
   let base = knownBase(host.options);
   let columns = 0;
-  for await (const chunk of readLibsvm(host, bytes, batchBytes)) {
+  for await (const chunk of readLibsvm(host, bytes, 4 * batchBytes)) {
     if (chunk.hasZero && base === 1) throw zeroIndex(chunk);
     base ??= chunk.hasZero ? 0 : 1;
     columns = Math.max(columns, chunk.highest + 1 - base);

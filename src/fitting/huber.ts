@@ -1,13 +1,12 @@
 import { dot, zeros } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
 import { ask } from "../compute/task.ts";
+import { deltaPerMedian } from "../objective/losses.ts";
 import type { PenaltySettings } from "../objective/penalty.ts";
 import { Scaling } from "../objective/scaling.ts";
 import { solveQuietly } from "./run.ts";
 import { makeProblem, type Setup } from "./setup.ts";
 
-/** 1.345 standard deviations, each taken to be the median absolute residual over 0.6745, as for normal errors. */
-const deltaPerMedian = 1.345 / 0.6744897501960817;
 const mostRounds = 40;
 
 export interface HuberSetup {

@@ -144,6 +144,12 @@ export function* setUp(job: Job, isWatched: boolean): Task<Setup> {
     }
   }
   const target = losses[loss].isResidual ? targetScale(survey, hasIntercept) : { shift: 0, unit: 1 };
+  const { shift: mean, unit } = target;
+  if (!options.loss && hasIntercept && loss === "squared" && Math.abs(unit ** 2 / (mean * (1 - mean)) - 1) < 1e-12) {
+    notes.push(
+      `${show(description.target)} looks like 0 or 1, and was fitted by least squares. For probabilities, use loss: "logistic".`,
+    );
+  }
   const scaling = new Scaling(survey, rank?.kept ?? varying, outputs, hasIntercept, target);
   return { design, options, costs, method, withMatrix, survey, scaling, rank, notes };
 }

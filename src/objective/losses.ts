@@ -13,6 +13,9 @@ export interface LossFacts {
   atMean(mean: number): { score: number; curvature: number };
 }
 
+/** Huber's default delta: 1.345 standard deviations, each taken to be the median absolute residual over 0.6745, as for normal errors. */
+export const deltaPerMedian = 1.345 / 0.6744897501960817;
+
 const level = (): { score: number; curvature: number } => ({ score: 0, curvature: 2 });
 
 export const losses: Record<LossName, LossFacts> = {

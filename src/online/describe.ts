@@ -1,19 +1,16 @@
 // From what a learner has met, in the order that it met it, to a model in the order that `fit` would give.
+
 import { range } from "../algebra/cholesky.ts";
 import { FallLineError } from "../base/error.ts";
 import type { Model } from "../model/model.ts";
 import { columnName } from "../table/dense-matrix.ts";
+import { readingOf } from "../table/describe-table.ts";
 import type { Description, Input, Label } from "../table/design.ts";
 import { classifies, sortLabels } from "../table/labels.ts";
 import { counted, listSome, show } from "../table/messages.ts";
 import { planTerms } from "../table/plan-terms.ts";
-import type { Reading } from "../table/table.ts";
 import type { Engine } from "./engine.ts";
 import type { Field, Schema } from "./schema.ts";
-
-function readingOf({ name, kind = "number", decimal, dateOrder }: Field): Reading {
-  return { name, kind, ...(decimal && { decimal }), ...(dateOrder && { dateOrder }) };
-}
 
 interface Layout extends Pick<Description, "features" | "inputs" | "terms"> {
   /** The learner's column for each feature. */

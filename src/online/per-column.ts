@@ -1,6 +1,8 @@
 // The rule for many parameters, which touches only a row's own entries. A row moves its score by a Newton step, shared
 // among its coefficients by how little is known of each.
+
 import { type LossName, lossNames } from "../base/options.ts";
+import { deltaPerMedian } from "../objective/losses.ts";
 import { shrink } from "../objective/objective.ts";
 import { classifies } from "../table/labels.ts";
 import { limitsTarget } from "../table/targets.ts";
@@ -8,7 +10,7 @@ import { scratch } from "./kernel.ts";
 import { type Ledger, MEAN, OWN } from "./ledger.ts";
 import { Parabolas, type ParabolasState } from "./parabolas.ts";
 import { type Forecast, forecastPlain, updatePlain } from "./plain-step.ts";
-import { type Aim, deltaPerMedian, type Estimate, type Row, safeCurvature } from "./rule.ts";
+import { type Aim, type Estimate, type Row, safeCurvature } from "./rule.ts";
 import type { SecondOrder } from "./second-order.ts";
 
 export interface PerColumnState extends ParabolasState {

@@ -5,9 +5,6 @@ import type { PenaltySettings } from "../objective/penalty.ts";
 import { limitsTarget } from "../table/targets.ts";
 import type { LearnerOptions } from "./options.ts";
 
-/** The Huber loss's delta over the median absolute residual, as `fit` has it. */
-export const deltaPerMedian = 1.345 / 0.6744897501960817;
-
 /** One row. Its `count` entries start at `firstIndex` of `indices` and at `firstValue` of `values`. */
 export interface Row {
   indices: Int32Array;

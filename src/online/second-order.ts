@@ -2,10 +2,10 @@
 // a quadratic that stands for all earlier rows, then adds their own quadratic at that minimum and lets them go. For
 // least squares nothing is lost by that.
 import { copy, dot, toList, zeros } from "../base/vector.ts";
-import { losses } from "../objective/losses.ts";
+import { deltaPerMedian, losses } from "../objective/losses.ts";
 import { limitsTarget } from "../table/targets.ts";
 import type { Ledger } from "./ledger.ts";
-import { type Aim, deltaPerMedian, type Estimate, type Row } from "./rule.ts";
+import type { Aim, Estimate, Row } from "./rule.ts";
 import { evaluate, type Posed, type Settled, settle } from "./settle.ts";
 import { emptySummary, enlarged, recentre, type Summary, splitInTwo } from "./summary.ts";
 import { type HeldRows, noRows, Window } from "./window.ts";

@@ -36,7 +36,7 @@ function toUser(
     intercept.addProduct(combination[column], remainders[column], place * unit, 0);
     size += Math.abs(slope * place);
   }
-  parameters[0] = Math.abs(intercept.value) < 1e-27 * size ? 0 : intercept.value;
+  parameters[0] = Math.abs(intercept.value) < 1e-25 * size ? 0 : intercept.value;
   return parameters;
 }
 

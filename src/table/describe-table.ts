@@ -25,7 +25,12 @@ export interface Roles extends Selection {
   averaged: number[];
 }
 
-export function readingOf({ name, kind, decimal, dateOrder }: Column): Reading {
+export function readingOf({
+  name,
+  kind = "number",
+  decimal,
+  dateOrder,
+}: Pick<Column, "name"> & Partial<Reading>): Reading {
   return { name, kind, ...(decimal && { decimal }), ...(dateOrder && { dateOrder }) };
 }
 

@@ -241,3 +241,10 @@ test.each([
   expect(error.code).toBe("bad-option");
   expect(error.message).toMatch(message);
 });
+
+test("a target of 0 and 1 with no loss gets least squares, and a note on the logistic loss", () => {
+  const notes = (y, options) => fit([1, 2, 3, 4], y, options).notes.join();
+  expect(notes([0, 1, 0, 1])).toContain('loss: "logistic"');
+  expect(notes([0, 1, 0, 1], { loss: "squared" })).toBe("");
+  expect(notes([0, 1, 0.5, 1])).toBe("");
+});

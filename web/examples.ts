@@ -20,7 +20,7 @@ export const examples: Example[] = [
     title: "Chocolate",
     about: "Chocolate eaten and Nobel laureates in 23 countries, after Messerli (2012). A correlation, and no cause.",
     file: { name: "examples/chocolate.csv", text: chocolate },
-    settings: { scaling: "off", rate: "0.001", reduction: "sum", start: "4, 1" },
+    settings: { scaling: "off", rate: "0.001", reduction: "sum", start: "4, 1", epochs: "300" },
   },
   {
     id: "simple",

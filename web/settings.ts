@@ -10,7 +10,7 @@ export const blankSettings = {
   scaling: "on",
   rate: "",
   start: "",
-  epochs: "300",
+  epochs: "",
   reduction: "mean",
   target: "",
   features: [] as string[],

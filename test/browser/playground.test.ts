@@ -17,7 +17,7 @@ beforeAll(async () => {
 });
 afterAll(() => server.kill());
 
-const settled = (page) => page.waitForSelector('#results[aria-busy="false"]');
+const settled = (page) => page.waitForSelector('#results[aria-busy="false"]:not(:has([aria-busy="true"]))');
 
 async function visit(link = "", options = {}) {
   const page = await newPage(options);

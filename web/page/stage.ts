@@ -1,5 +1,5 @@
 import type { Figure } from "../../src/plot/draw/figure.ts";
-import { animate, type Player } from "../../src/plot/draw/render.ts";
+import { type Player, render } from "../../src/plot/draw/render.ts";
 import { terrainPlot } from "../../src/plot/figures/contour.ts";
 import { stepAt } from "../../src/plot/figures/data.ts";
 import { changePlot, gradientPlot, objectivePlot } from "../../src/plot/figures/descent.ts";
@@ -9,7 +9,7 @@ import { formatNumber } from "../../src/statistics/format.ts";
 import type { Outcome } from "../worker/outcome.ts";
 import { byId, create } from "./dom.ts";
 
-/** A figure's place in the page. It is drawn only while it is in view, and only when something has changed. */
+/** A figure's place in the page. It follows the descent only while it is in view. */
 interface Slot {
   figure: Figure;
   visible: boolean;
@@ -20,6 +20,7 @@ interface Slot {
 
 const mostParameters = 8;
 const slots = new Map<Element, Slot>();
+let catchingUp: number | undefined;
 let shown: Outcome | undefined;
 let epoch = Number.POSITIVE_INFINITY;
 
@@ -27,17 +28,29 @@ function refresh(holder: Element, slot: Slot): void {
   const width = holder.clientWidth;
   if (width === 0) return;
   if (width !== slot.width) {
-    Object.assign(slot, { width, epoch: undefined, player: animate(slot.figure, { width: Math.max(width, 280) }) });
-    holder.replaceChildren(slot.player?.element ?? "");
-  } else if (!slot.visible) return;
+    slot.player = render(slot.figure, document, { width: Math.max(width, 280) });
+    Object.assign(slot, { width, epoch: undefined });
+    holder.replaceChildren(slot.player.element);
+  }
   // The plots of where a fit ended do not follow the descent.
   const wanted = holder.parentElement === byId("plots") ? epoch : Number.POSITIVE_INFINITY;
   if (slot.epoch !== wanted) slot.player?.show(wanted);
   slot.epoch = wanted;
 }
 
+/** Draws the plots that are in view now. Any others that are new follow one at a time, so that input gets its turn. */
 function refreshAll(): void {
-  for (const [holder, slot] of slots) refresh(holder, slot);
+  const isNew = ([holder, { width }]: [Element, Slot]): boolean =>
+    holder.clientWidth > 0 && holder.clientWidth !== width;
+  for (const [holder, slot] of slots) if (slot.visible) refresh(holder, slot);
+  clearTimeout(catchingUp);
+  const next = [...slots].find(isNew);
+  byId("outcome").ariaBusy = `${next !== undefined}`;
+  if (!next) return;
+  catchingUp = window.setTimeout(() => {
+    refresh(...next);
+    refreshAll();
+  });
 }
 
 const watcher = new IntersectionObserver((entries) => {
@@ -93,7 +106,7 @@ export function setStage(outcome: Outcome): void {
       if (!figure) return [];
       // The old drawing holds the place until the new one is made, so that the page does not jump.
       const holder = document.getElementById(`plot-${name}`) ?? create("figure", { id: `plot-${name}` });
-      slots.set(holder, { figure, visible: true });
+      slots.set(holder, { figure, visible: slots.size < 2 });
       watcher.observe(holder);
       return holder;
     });

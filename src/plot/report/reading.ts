@@ -33,8 +33,8 @@ function zigzags(trace: readonly Step[]): boolean {
   return turns.length >= 4 && turns.filter(Boolean).length > 0.6 * turns.length;
 }
 
-function oscillation({ method, rate, trace = [] }: Model, { stableRateLimit }: Curvature): Finding | undefined {
-  if (rate === undefined) return undefined;
+function oscillation({ method, rate, epochs, trace = [] }: Model, { stableRateLimit }: Curvature): Finding | undefined {
+  if (rate === undefined || epochs === 0) return undefined;
   if (method === "stochastic" || method === "minibatch") return undefined;
   const swing =
     "Each step overshoots the floor of the valley and lands on its other side, so the gradient keeps changing sign.";
@@ -57,6 +57,8 @@ function oscillation({ method, rate, trace = [] }: Model, { stableRateLimit }: C
 function slowness(model: Model, { conditionNumber, scaledConditionNumber }: Curvature): Finding | undefined {
   const { method, rate, status, epochs } = model;
   if (!descentMethods.includes(method) || (status === "converged" && epochs < 200)) return undefined;
+  // Adam's steps are about as long as its rate, whatever the slope, so the units' scale is not what holds it back.
+  if (method === "adam" && rate !== undefined) return undefined;
   const felt = rate === undefined ? scaledConditionNumber : conditionNumber;
   if (felt === undefined || felt < narrow) return undefined;
   const valley = `The objective curves ${formatNumber(felt, 3)} times more sharply across its valley than along it (the condition number), so steps that are safe across it make little headway along it.`;

@@ -63,7 +63,7 @@ export function gridPoints(x: Axis, y: Axis, size: number): Point[] {
 /** The options that lay a grid's values over its axes. */
 export function gridExtent({ x, y, size }: Omit<Grid, "values">): ContourMarkOptions {
   const [[x1, x2], [y1, y2]] = [gridRange(x, size), gridRange(y, size)];
-  return { width: size, height: size, x1, x2, y1, y2 };
+  return { width: size, height: size, x1, x2, y1, y2, interpolate: "none" };
 }
 
 /** The points that the frame must hold: all but those that a divergent path reaches once it is far up the sides. */

@@ -20,6 +20,9 @@ export const blankSettings = {
   l2: "",
 };
 
+/** What blank epochs stand for with scaling off, when a run on a real table may need millions to converge. */
+export const epochsAtFixedRate = 1000;
+
 export type Settings = typeof blankSettings;
 
 export const settingNames = Object.keys(blankSettings) as (keyof Settings)[];
@@ -81,6 +84,6 @@ export function methodOptions(settings: Settings, method: string, usualRate: num
     method,
     rate: takesRate ? (typed(settings.rate) ?? usualRate) : undefined,
     start: startOf(settings),
-    epochs: typed(settings.epochs),
+    epochs: typed(settings.epochs) ?? (takesRate ? epochsAtFixedRate : undefined),
   });
 }

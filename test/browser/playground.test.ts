@@ -171,9 +171,9 @@ test("answers input during a long fit of diamonds.csv, and lets a newer setting 
   await open(page, "diamonds.csv", readFileSync(file));
   await page.selectOption("[name=target]", "price");
   await settled(page);
-  await page.check("[value=stochastic]");
   await page.uncheck("[name=scaling]");
   await type(page, "rate", "1e-7");
+  await page.check("[value=stochastic]");
   await page.fill("[name=epochs]", "10000000");
   await page.keyboard.press("Enter");
   await page.waitForFunction(() => /epoch \d+ of 10000000/.test(document.querySelector("#status").textContent));
@@ -194,7 +194,7 @@ test("races methods on Rosenbrock's function, whose stable limit is 2 over 1001.
     "1",
   ]);
   expect(await page.textContent("#limit")).toContain("0.001997");
-  await type(page, "rate", "0.005");
+  await type(page, "rate", "0.05");
   expect(await page.innerText("#reading")).toMatch(/batch: Diverged/);
 });
 

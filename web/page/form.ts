@@ -2,7 +2,7 @@ import { lossNames } from "../../src/base/options.ts";
 import { descentMethods, formatNumber } from "../../src/statistics/format.ts";
 import { listSome } from "../../src/table/messages.ts";
 import { type Example, examples } from "../examples.ts";
-import { blankSettings, readSettings, type Settings, settingNames } from "../settings.ts";
+import { blankSettings, epochsAtFixedRate, readSettings, type Settings, settingNames } from "../settings.ts";
 import type { Outcome } from "../worker/outcome.ts";
 import { byId, create } from "./dom.ts";
 
@@ -76,6 +76,7 @@ export function tidyForm(): void {
   const surface = document.body.classList.contains("surface");
   scaling.ariaChecked = `${scaling.checked}`;
   byId<HTMLFieldSetElement>("rate-fields").disabled = scaling.checked;
+  field("epochs").placeholder = scaling.checked ? "until converged" : `${epochsAtFixedRate}`;
   byId("scaling-name").textContent = surface ? "Choose the step for me" : "Scaling";
   const on = surface
     ? "On: each method finds its own step."

@@ -6,15 +6,9 @@ import { fitSql } from "../src/sql/index.ts";
 import { type Engine, openDuckDb, openPostgres, openTrino } from "../test/support/sql/engines.ts";
 
 const rowCount = 6_001_215;
-const columns = ["quantity", "discount", "tax", "returnflag", "shipmode", "extendedprice", "linestatus"];
-const cases = [
-  {
-    name: "least squares",
-    target: "extendedprice",
-    features: ["quantity", "discount", "tax", "returnflag", "shipmode"],
-  },
-  { name: "logistic", target: "linestatus", features: ["quantity", "discount", "tax", "extendedprice", "shipmode"] },
-];
+const columns = ["quantity", "discount", "tax", "shipmode", "extendedprice", "linestatus"];
+/** Each predicts one column from the rest. */
+const targets = { "least squares": "extendedprice", logistic: "linestatus" };
 
 /** Trino makes TPC-H's rows as it reads them. The others get a stored table of the same size and shape. */
 async function lineItems({ dialect, query }: Engine): Promise<string> {
@@ -25,7 +19,6 @@ async function lineItems({ dialect, query }: Engine): Promise<string> {
   await query(`CREATE TABLE lineitem AS SELECT *, quantity * (900 + 1200 * random()) AS extendedprice,
     CASE WHEN random() < 0.45 + discount THEN 'O' ELSE 'F' END AS linestatus
     FROM (SELECT ceil(50 * random()) AS quantity, floor(11 * random()) / 100 AS discount, floor(9 * random()) / 100 AS tax,
-      ${oneOf(["A", "N", "R"])} AS returnflag,
       ${oneOf(["AIR", "FOB", "MAIL", "RAIL", "REG AIR", "SHIP", "TRUCK"])} AS shipmode
       FROM generate_series(1, ${rowCount})) AS drawn`);
   await query(dialect === "postgres" ? "VACUUM ANALYZE lineitem" : "ANALYZE lineitem");
@@ -38,10 +31,13 @@ async function timed<Result>(work: () => Promise<Result>): Promise<[Result, seco
   return [result, (performance.now() - start) / 1000];
 }
 
-/** The largest difference between two models' coefficients, as a share of each. */
+/** The largest difference between two models' coefficients, as a share of the largest. */
 function difference(one: Model, other: Model): number {
   const expected = other.coefficients.flat();
-  return Math.max(...one.coefficients.flat().map((value, at) => Math.abs(value / expected[at] - 1)));
+  return (
+    Math.max(...one.coefficients.flat().map((value, at) => Math.abs(value - expected[at]))) /
+    Math.max(...expected.map(Math.abs))
+  );
 }
 
 async function measure(engine: Engine): Promise<void> {
@@ -53,37 +49,36 @@ async function measure(engine: Engine): Promise<void> {
     values += reply.length * (reply[0]?.length ?? 0);
     return reply;
   }
+  const select = `SELECT ${columns.join(", ")} FROM ${from}`;
   // A server's first queries also load and compile its code.
-  await fitSql(query, { dialect, from, target: cases[0].target, features: cases[0].features });
-  for (const { name, ...options } of cases) {
+  await fitSql(query, {
+    dialect,
+    from: dialect === "trino" ? "tpch.tiny.lineitem" : from,
+    target: "quantity",
+    features: ["tax"],
+  });
+  const [table, reading] = await timed(async () => {
+    const rows = await engine.query(select);
+    return Object.fromEntries(columns.map((column, at) => [column, rows.map((row) => row[at])]));
+  });
+  for (const [name, target] of Object.entries(targets)) {
+    const options = { target, features: columns.filter((column) => column !== target) };
     values = 0;
     const [model, inside] = await timed(() => fitSql(query, { dialect, from, ...options }));
-    const returned = values;
-    const used = columns.filter((column) => column === options.target || options.features.includes(column));
-    const [local, outside] = await timed(async () => {
-      const rows = await query(`SELECT ${used.join(", ")} FROM ${from}`);
-      return fit(Object.fromEntries(used.map((column, at) => [column, rows.map((row) => row[at])])), options);
-    });
-    const billion = (inside * 1e9) / model.rows / 60;
-    const cells = [
-      dialect,
-      name,
-      model.passes,
-      `${inside.toFixed(1)} s`,
-      returned,
-      `${outside.toFixed(1)} s`,
-      values - returned,
-    ];
-    console.log(`| ${cells.join(" | ")} | ${difference(model, local).toExponential(0)} | ${billion.toFixed(0)} min |`);
+    const [local, fitting] = await timed(async () => fit(table, options));
+    if (!(difference(model, local) < 1e-6)) throw new Error(`The two fits of ${target} in ${dialect} differ.`);
+    const times = [inside, reading + fitting].map((seconds) => `${seconds.toFixed(1)} s`);
+    const billion = `${((inside * 1e9) / model.rows / 60).toFixed(0)} min`;
+    console.log(`| ${[dialect, name, model.passes, values, ...times, billion].join(" | ")} |`);
   }
 }
 
 const engines = { duckdb: openDuckDb, postgres: openPostgres, trino: openTrino };
 const chosen = process.argv.slice(2);
 console.log(
-  "| Engine | Fit | Scans | Inside | Values returned | Read out and fit | Values read out | Difference | A billion rows (estimate) |",
+  "| Engine | Fit | Scans | Values returned | Inside | Read out and fit | A billion rows inside (estimate) |",
 );
-console.log("|---|---|--:|--:|--:|--:|--:|--:|--:|");
+console.log("|---|---|--:|--:|--:|--:|--:|");
 for (const [name, open] of Object.entries(engines)) {
   if (chosen.length > 0 && !chosen.includes(name)) continue;
   const engine = await open();

@@ -4,7 +4,7 @@ import pg from "pg";
 import { Trino } from "trino-client";
 
 export const postgresUrl = "postgres://tester:fall-line-secret@127.0.0.1:54329/postgres";
-export const trinoServer = "http://127.0.0.1:18080";
+const trinoServer = "http://127.0.0.1:18080";
 export const trinoUrl = "trino://tester@127.0.0.1:18080/memory/default";
 
 /** What the tests and the benchmark need of an engine. */

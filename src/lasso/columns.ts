@@ -41,7 +41,7 @@ export function holdColumns(rows: Rows, { kept, means, units, outputs }: Scaling
   const { places, width, stride } = new Storage(rows);
   const stored = kept.map((column) => places[column]);
   const length = roundUp(count, 32);
-  const step = Math.min(Math.max(rows.grain, 32), count);
+  const step = Math.min(Math.max(rows.grain, 64), count);
   const vectorOf = (size: number): Float64Array => space.doublesAt(space.allocate(size), size);
   const dense = space.allocate(denseColumns * length);
   const narrowed = space.allocate(((denseColumns + 1) * length) / 4);

@@ -14,7 +14,7 @@ export const mostResident = 8e7;
 /** A penalty far below the steepest slope is reached in stages, each this share of the last, so that few columns enter at once. */
 const easing = 0.8;
 /** Columns whose slope is above this share of their penalty are likely to enter, and join the working set. */
-const likely = 0.97;
+const likely = 0.98;
 
 interface Reached extends Pick<Evaluation, "point" | "value"> {
   isSolved: boolean;

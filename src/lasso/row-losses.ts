@@ -1,7 +1,8 @@
 import { zeros } from "../base/vector.ts";
-import type { LossSums } from "../compute/requests.ts";
+import type { Frame, LossSums } from "../compute/requests.ts";
 import { RowSource } from "../compute/row-source.ts";
 import type { Problem } from "../objective/problem.ts";
+import type { TargetScale } from "../objective/scaling.ts";
 import { matrixRows } from "../table/matrix-rows.ts";
 import type { Columns } from "./columns.ts";
 
@@ -32,11 +33,17 @@ export function rowLosses({ block, vectors }: Columns, { parts: { loss } }: Prob
     block.offsets,
   );
   const source = new RowSource(identity, loss, vectors.length, 1);
-  const frame = { shift: zeros(count + 2), scale: zeros(count + 2).fill(1) };
+  let frame: Frame;
+  let framed: TargetScale | undefined;
   const parameters = zeros(vectors.length * (count + 1));
   return ({ scaling: { target }, delta, parts: { keep } }) => {
-    frame.shift[count + 1] = target.shift;
-    frame.scale[count + 1] = 1 / target.unit;
+    // A source remembers a frame that it has seen, so another scale for the target takes a new one.
+    if (target !== framed) {
+      framed = target;
+      frame = { shift: zeros(count + 2), scale: zeros(count + 2).fill(1) };
+      frame.shift[count + 1] = target.shift;
+      frame.scale[count + 1] = 1 / target.unit;
+    }
     for (const [output, vector] of vectors.entries()) parameters.set(vector, output * (count + 1) + 1);
     const { value, gradient, weight } = source.answer({ kind: "loss", frame, parameters, delta, keep }) as LossSums;
     for (const [output, vector] of vectors.entries())

@@ -72,14 +72,21 @@ export function* dual(problem: Problem, judge: Judge, seed: number, isStepwise: 
   const meanLength = kernels.scaleRows(task, space.allocate(storage.width)) / parts.survey.rowCount;
   const length = layout.DUAL_HEADER + storage.stride + 2 * rows.count + 2;
   const states = Array.from({ length: outputs }, () => space.doublesAt(space.allocate(length), length));
-  for (const state of states) state[layout.DUAL_PULL] = hasIntercept ? (meanLength || 1) / 20 : 0;
+  for (const state of states) state[layout.DUAL_PULL] = hasIntercept ? Math.max(meanLength / 20, 1) : 0;
+  const strides = states.map(() => 1);
   let sweeps = 0;
+  let leeway = 0;
 
-  /** The dual objective at a fixed intercept, less what an intercept that is still a little off could hide. */
+  /** What an intercept that is still off could hide. With most rows inside the margin, it may be off by all its width. */
+  function hidden(state: Float64Array): number {
+    return hasIntercept ? (state[layout.DUAL_SUM] > 0.8 ? 2 : 0.05) * Math.abs(state[layout.DUAL_BALANCE]) : 0;
+  }
+
+  /** The dual objective at a fixed intercept, less what that could hide. */
   function bound(state: Float64Array): number {
     const w = state.subarray(layout.DUAL_HEADER, layout.DUAL_HEADER + storage.stride);
     const balance = hasIntercept ? state[layout.DUAL_BALANCE] : 0;
-    return state[layout.DUAL_SUM] - dot(w, w) / 2 - state[layout.DUAL_INTERCEPT] * balance - 0.05 * Math.abs(balance);
+    return state[layout.DUAL_SUM] - dot(w, w) / 2 - state[layout.DUAL_INTERCEPT] * balance - hidden(state);
   }
 
   return function* (current: Evaluation): Task<Evaluation> {
@@ -91,16 +98,25 @@ export function* dual(problem: Problem, judge: Judge, seed: number, isStepwise: 
       for (let passes = 0, isNear = false; passes < mostPasses && !isNear; ) {
         const visited = state[layout.DUAL_ACTIVE] / rows.count;
         kernels.sweep(task, state.byteOffset, outputs > 1 ? output : 1, share, randomAt(seed, sweeps++) * 2 ** 30);
-        state[layout.DUAL_INTERCEPT] += state[layout.DUAL_PULL] * state[layout.DUAL_BALANCE];
+        // If no row moved, only those that were set aside can restore the balance, once the intercept reaches them.
+        const isIdle = state[layout.DUAL_SLACK] === 0;
+        state[layout.DUAL_SLACK] += leeway;
+        if (isIdle) kernels.activate(task, state.byteOffset);
+        strides[output] = isIdle ? 2 * strides[output] : 1;
+        state[layout.DUAL_INTERCEPT] +=
+          Math.min(strides[output], 1e4) * state[layout.DUAL_PULL] * state[layout.DUAL_BALANCE];
         yield { kind: "pause", passes: visited };
         passes += Math.max(visited, 0.02);
-        const gap = state[layout.DUAL_GAP] + (hasIntercept ? 0.05 * Math.abs(state[layout.DUAL_BALANCE]) : 0);
+        const gap = state[layout.DUAL_GAP] + hidden(state);
         isNear = isStepwise || gap < 0.4 * judge.goal.aim * state[layout.DUAL_SUM];
       }
       judge.lowerBound += bound(state);
       parameters.set(storage.load(state, layout.DUAL_HEADER, width), output * width);
       parameters[output * width] = state[layout.DUAL_INTERCEPT];
     }
-    return yield* problem.evaluate(scaling.contract(parameters, centres, spreads));
+    const next = yield* problem.evaluate(scaling.contract(parameters, centres, spreads));
+    // Setting rows aside too soon can go round in circles, so each step back keeps more of them in view.
+    if (next.value >= current.value) leeway = 2 * leeway || 1e-3;
+    return next;
   };
 }

@@ -129,7 +129,7 @@ export function factoriseFloored(
   for (const column of columns) steepest = Math.max(steepest, matrix[column * width + column]);
   return factorise(matrix, columns, (left, column) => {
     const diagonal = matrix[column * width + column];
-    return left > 1e-15 * diagonal ? left : floor * (diagonal > 0 ? diagonal : steepest);
+    return left > 1e-15 * diagonal ? left : floor * (diagonal > 0 ? diagonal : Math.min(steepest, 1));
   }).factor;
 }
 

@@ -3,6 +3,7 @@
 import { factoriseFloored } from "../algebra/cholesky.ts";
 import { flattestCurvature, steepestCurvature } from "../algebra/eigenvalues.ts";
 import type { FitOptions } from "../base/options.ts";
+import { plus } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
 import { lassoStepper } from "../lasso/stepper.ts";
 import { diagonalCoordinates, inCoordinates, whitenedCoordinates } from "../objective/coordinates.ts";
@@ -43,15 +44,25 @@ function scaledCurvatures(problem: Problem): { steepest: number; flattest: numbe
 /**
  * A full-batch method on scaled columns. The steps that it needs grow with the condition number, so where they would
  * take long, the columns are decorrelated as well. A lasso rules that out, as it would no longer be a sum over parameters.
+ *
+ * @param bends A measured curvature. At the hinge's corner, one class's can be thousands of times another's.
  */
-function preconditioned(problem: Problem, method: RuleName | "lbfgs", notes: Set<string>): Stepper {
+function preconditioned(
+  problem: Problem,
+  method: RuleName | "lbfgs",
+  notes: Set<string>,
+  bends?: Float64Array,
+): Stepper {
   const curvatures = scaledCurvatures(problem);
   const bearable = Math.min(Math.max(3e6 / problem.work, 10), 5000);
   const isWhitened = curvatures !== undefined && !problem.lasso && curvatures.steepest / curvatures.flattest > bearable;
   if (isWhitened) notes.add("The columns are strongly correlated, so the descent ran on decorrelated ones.");
+  const diagonal = problem.expectedDiagonal();
+  for (let index = 0; bends && index < diagonal.length; index++)
+    diagonal[index] += bends[index * (diagonal.length + 1)];
   const coordinates = isWhitened
-    ? whitenedCoordinates(factorOf(problem.expectedCurvature()))
-    : diagonalCoordinates(problem.expectedDiagonal());
+    ? whitenedCoordinates(factorOf(bends ? plus(bends, 1, problem.expectedCurvature()) : problem.expectedCurvature()))
+    : diagonalCoordinates(diagonal);
   const moved = inCoordinates(problem, coordinates);
   const rate = isWhitened || !curvatures ? 1 : 1 / curvatures.steepest;
   const step =
@@ -76,7 +87,10 @@ export interface StepperParts {
   isStepwise: boolean;
 }
 
-function* smoothStepper({ problem, method, options, notes, thrift, isStepwise }: StepperParts): Task<Stepper> {
+function* smoothStepper(
+  { problem, method, options, notes, thrift, isStepwise }: StepperParts,
+  bends?: Float64Array,
+): Task<Stepper> {
   if (isStochastic(method))
     return yield* untunedStochastic(problem, batchingOf(method, options), scaledCurvatures(problem));
   if (method === "coordinate" && !problem.hasMatrix) {
@@ -84,7 +98,7 @@ function* smoothStepper({ problem, method, options, notes, thrift, isStepwise }:
     return lassoStepper(problem, options.tolerance, isStepwise || options.signal !== undefined, streamed, notes);
   }
   if (method === "newton" || method === "coordinate" || method === "exact") return newton(problem, thrift);
-  return preconditioned(problem, method as RuleName | "lbfgs", notes);
+  return preconditioned(problem, method as RuleName | "lbfgs", notes, bends);
 }
 
 /** The hinge is solved with its corner rounded, and the rounding is narrowed whenever it is what holds the fit back. */
@@ -95,8 +109,8 @@ function sharpening(parts: StepperParts, first: Stepper): Stepper {
     const next = judge.gap > problem.roundingGap(current) / 2 ? yield* step(current) : undefined;
     if (next || problem.delta < 1e-9) return next;
     problem.delta /= 4;
+    step = yield* smoothStepper(parts, judge.measured?.curvature);
     judge.reset();
-    step = yield* smoothStepper(parts);
     const from = yield* problem.evaluate(current.point, current.curvature !== undefined);
     return (yield* step(from)) ?? from;
   };

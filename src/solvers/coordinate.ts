@@ -1,10 +1,11 @@
 // Minimises g . d + d' H d / 2 + sum of lasso[j] * |x[j] + d[j]| over d. Coordinate descent finds which parameters are
 // zero, and a linear solve on the rest gives the last digits, which on correlated columns it would take ages to reach.
 import { factoriseFloored, solve } from "../algebra/cholesky.ts";
-import { copy, plus, zeros } from "../base/vector.ts";
+import { copy, largest, plus, zeros } from "../base/vector.ts";
 import { type Evaluation, shrink } from "../objective/objective.ts";
 
 const mostRounds = 500;
+const quickRounds = 3;
 
 class Descent {
   readonly point: Float64Array;
@@ -71,9 +72,14 @@ export function lassoStep(from: Evaluation, curvature: Float64Array, lasso: Floa
   const descent = new Descent(from, curvature, lasso);
   // About as many sweeps as cost one solve.
   const sweeps = 2 + from.point.length / 12;
-  for (let round = 0; round < mostRounds; round++) {
+  // Where few rows bend there may be no minimum, and a step this long already shows the way.
+  const bound = 1e3 * (1 + largest(from.point));
+  for (let round = 0; round < mostRounds && largest(descent.point) < bound; round++) {
     for (let sweep = 0; sweep < sweeps && descent.sweep(); sweep++);
-    if (descent.solveSupport() && !descent.sweep()) break;
+    let isSolved = descent.solveSupport();
+    // On dependent columns a sweep puts back what a solve took out, so later rounds take out all that must go.
+    while (!isSolved && round >= quickRounds) isSolved = descent.solveSupport();
+    if (isSolved && !descent.sweep()) break;
   }
   return plus(descent.point, -1, from.point);
 }

@@ -61,7 +61,8 @@ export function newton(problem: Problem, thrift?: Thrift): Stepper {
   return function* step(current: Evaluation): Task<Evaluation | undefined> {
     const from = current.curvature || estimate ? current : yield* problem.evaluate(current.point, true);
     const curvature = from.curvature ?? (estimate as Float64Array);
-    if (isPiecewise && from.sums?.curvatureTotal === 0) caution = Math.max(caution, 1);
+    const isStraight = isPiecewise && from.sums?.curvatureTotal === 0;
+    if (isStraight) caution ||= 1;
     const guess = damped(curvature, from);
     if (from.curvature) secants.clear();
     const direction = secants.isEmpty
@@ -86,7 +87,7 @@ export function newton(problem: Problem, thrift?: Thrift): Stepper {
       return yield* step(from);
     }
     if (found.length < 0.2) caution = Math.max(4 * caution, 0.01);
-    else if (found.length === 1) caution = caution > 1e-4 ? caution / 8 : 0;
+    else if (found.length === 1) caution = caution > 1e-4 || isStraight ? caution / 8 : 0;
     estimate = withCurvature ? undefined : curvature;
     staleFor = withCurvature ? 0 : staleFor + 1;
     if (!lasso) secants.add(from, found.reached, false);

@@ -9,6 +9,7 @@ import { type PenaltySettings, valueUnit } from "../objective/penalty.ts";
 import type { Problem } from "../objective/problem.ts";
 import type { LeastSquares } from "../solvers/exact.ts";
 import { factorOf } from "../solvers/newton.ts";
+import { misled } from "../solvers/sampling.ts";
 import { type Choice, crossValidate } from "./cross-validation.ts";
 import { finish } from "./finish.ts";
 import { type HuberSetup, prepareHuber } from "./huber.ts";
@@ -86,8 +87,7 @@ export function* pose(job: Job, isWatched: boolean): Task<Posed> {
   return { setup, problem: trusted(makeProblem(setup, penalty, delta)), penalty, warm, choice };
 }
 
-/** @param isWatched Whether to yield every step. */
-export function* fitting(job: Job, isWatched: boolean): Task<Model> {
+function* attempt(job: Job, isWatched: boolean): Task<Model> {
   if (job.options.hidden) return yield* fitNetwork(job, job.options.hidden, isWatched);
   const { setup, problem, penalty, solution, warm, choice } = yield* pose(job, isWatched);
   const { method, options, design } = setup;
@@ -111,4 +111,14 @@ export function* fitting(job: Job, isWatched: boolean): Task<Model> {
     model.notes.push(choice.note);
   }
   return model;
+}
+
+/** @param isWatched Whether to yield every step. */
+export function* fitting(job: Job, isWatched: boolean): Task<Model> {
+  try {
+    return yield* attempt(job, isWatched);
+  } catch (error) {
+    if (error !== misled) throw error;
+    return yield* attempt({ ...job, options: { ...job.options, method: "newton" } }, isWatched);
+  }
 }

@@ -16,9 +16,9 @@ import { type Goal, Judge } from "../solvers/judge.ts";
 import { type Course, type Ending, runCourse, type Verdict } from "../solvers/loop.ts";
 import { factorOf, type Thrift } from "../solvers/newton.ts";
 import { defaultInertia, type RuleName, rules } from "../solvers/rules.ts";
-import { sampledStart } from "../solvers/sampling.ts";
+import { checkSample, sampledStart } from "../solvers/sampling.ts";
 import { textbookStochastic } from "../solvers/stochastic.ts";
-import { counted } from "../table/messages.ts";
+import { badOption, counted } from "../table/messages.ts";
 import { divergenceGuard } from "./divergence.ts";
 import { isStochastic, type Method, wideMethod } from "./methods.ts";
 import type { Job } from "./setup.ts";
@@ -63,7 +63,9 @@ function goalOf(run: Run): Goal {
   const isCheap = problem.work < cheapWork && !problem.parts.costs.isRemote;
   if (isStochastic(method) || problem.parts.loss === "hinge") {
     const promise = tolerance ?? 1e-4;
-    return { measure: "objective", promise, aim: promise / (tolerance === undefined && isCheap ? 50 : 2) };
+    // Each further digit of the hinge narrows its corner, and that slows any method that follows the gradient alone.
+    const margin = problem.parts.loss !== "hinge" || isNewton(method) || method === "dual" ? 50 : 3;
+    return { measure: "objective", promise, aim: promise / (tolerance === undefined && isCheap ? margin : 2) };
   }
   if (tolerance !== undefined) return { measure: "coefficients", promise: tolerance, aim: tolerance / 2 };
   const isSmooth = isNewton(method) && problem.hasMatrix && !losses[problem.parts.loss].isPiecewise && !problem.lasso;
@@ -71,11 +73,15 @@ function goalOf(run: Run): Goal {
     return { measure: "coefficients", promise: 1e-6, aim: 1e-7, leap: 2e-5 };
   }
   const isQuick = isCheap && problem.hasMatrix && (isNewton(method) || problem.parts.quadratic !== undefined);
-  return { measure: "coefficients", promise: 1e-6, aim: isQuick ? 1e-10 : problem.hasMatrix ? 1e-7 : 1e-6 };
+  // With no matrix, a direction that no penalty bends shows how flat it is only once the steeper ones are spent.
+  const blindAim = problem.isPenalised ? 1e-6 : 1e-11;
+  return { measure: "coefficients", promise: 1e-6, aim: isQuick ? 1e-10 : problem.hasMatrix ? 1e-7 : blindAim };
 }
 
 function limitOf({ problem, method }: Run): number {
   if (isNewton(method) && problem.hasMatrix) return 500;
+  // An epoch of the dual is up to fifty passes, unless the caller counts them.
+  if (method === "dual") return Math.round(Math.min(Math.max(patientWork / (200 * problem.work), 500), 5000));
   const { rowCount, entriesPerRow } = problem.parts.costs;
   const epochWork = isStochastic(method) ? 16 * rowCount * (entriesPerRow + 16) + 50_000 : 0;
   return Math.round(
@@ -132,15 +138,23 @@ function* untuned(run: Run, judge: Judge, notes: Set<string>): Task<Pick<Course<
   const isFullNewton =
     options.method === "newton" || parts.costs.isRemote || problem.work < 1e6 || parts.loss === "hinge";
   let thrift: Thrift | undefined;
+  let sampled: Evaluation | undefined;
   if (isNewton(method) && problem.hasMatrix && !parts.quadratic) {
     const isCold = !given && !run.warm && options.epochs !== 0 && options.method !== "newton";
-    const sampled = isCold ? yield* sampledStart(problem, point) : undefined;
+    sampled = isCold ? yield* sampledStart(problem, point) : undefined;
     point = sampled?.point ?? point;
     const curvature =
       sampled?.curvature ?? (isCold && problem.curvatureCost > 4 ? problem.expectedCurvature() : undefined);
     if (!isFullNewton) thrift = { curvature, distance: (step, from) => judge.distance(step, from) };
   }
   const start = yield* problem.evaluate(point, isNewton(method) && problem.hasMatrix && !thrift?.curvature);
+  checkSample(parts.survey, sampled, start);
+  if (!(start.value < 1e100 * problem.typical.curvature) && (given || options.offset !== undefined)) {
+    const cure = given
+      ? "Leave the start out"
+      : "An offset is added to the logarithm of the mean, so give log(exposure)";
+    throw badOption(`Option ${given ? "start" : "offset"} puts the objective out of range. ${cure}.`);
+  }
   return {
     start,
     step: yield* untunedStepper({ problem, method, options, judge, notes, thrift, isStepwise: isStepwise(run) }),

@@ -1,11 +1,12 @@
 // Decides whether a point is the minimum, from an estimate of the way that is left. It never trusts a method's progress.
-import { dot, plus, zeros } from "../base/vector.ts";
+import { solve } from "../algebra/cholesky.ts";
+import { dot, largest, plus, zeros } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
 import { losses } from "../objective/losses.ts";
 import { type Evaluation, lassoChange, steepestSlope } from "../objective/objective.ts";
 import type { Problem } from "../objective/problem.ts";
 import type { Verdict } from "./loop.ts";
-import { newtonStep } from "./newton.ts";
+import { factorOf, newtonStep } from "./newton.ts";
 import { runawayDirection, runawayError } from "./runaway.ts";
 
 /** What converged is to mean. */
@@ -34,6 +35,7 @@ export class Judge {
   private readonly features: readonly string[];
   private measuredEpoch = 0;
   private previous: Evaluation | undefined;
+  private before: Evaluation | undefined;
   private flattest = 1;
   private diagonal: Float64Array | undefined;
 
@@ -59,8 +61,12 @@ export class Judge {
   *verdict(current: Evaluation, epoch: number, isLast: boolean, mayMeasure: boolean): Task<Verdict> {
     const { problem } = this;
     if (!Number.isFinite(current.value)) return "far";
+    // A hinge this close to 0 is a perfect fit, whose margins are down to their last digits.
+    if (isLast && problem.parts.loss === "hinge" && problem.trueValue(current) < 1e-11) return "close";
     if (this.lowerBound !== undefined) return this.grade((current.value - this.lowerBound) / Math.abs(this.lowerBound));
     if (!problem.hasMatrix) return this.weigh(this.stepFromSecants(current), current);
+    this.before = this.previous;
+    this.previous = current;
     if (!current.curvature && !isLast) {
       const isStale = epoch >= 1.3 * this.measuredEpoch + 2 * problem.curvatureCost;
       if (!mayMeasure || !(isStale || this.measured)) return "far";
@@ -75,8 +81,10 @@ export class Judge {
     const step = newtonStep(current, curvature, problem.lasso);
     const error = this.error(step, current);
     // The step must also be short as a change of scores, since that is what the curvature changes with.
-    const canLeap = error <= (this.goal.leap ?? -1) && this.gap < 1e-8 * problem.typical.curvature;
-    const verdict = canLeap ? "done" : this.grade(error);
+    const { leap } = this.goal;
+    const isUnsure = leap !== undefined && error <= leap && !this.isSteady(current, step);
+    const canLeap = !isUnsure && error <= (leap ?? -1) && this.gap < 1e-8 * problem.typical.curvature;
+    const verdict = canLeap ? "done" : this.grade(isUnsure ? Math.max(error, this.goal.promise) : error);
     if (canLeap)
       this.landing = { ...this.measured, point: plus(current.point, 1, step), value: current.value - this.gap };
     if (this.mayRunAway && (verdict !== "far" || this.gap < 1e-12 * problem.typical.curvature)) {
@@ -89,6 +97,15 @@ export class Judge {
 
   get mayRunAway(): boolean {
     return losses[this.problem.parts.loss].canRunAway === true && !this.problem.isPenalised;
+  }
+
+  /** A far-out row can change the curvature over a tiny step. It shows in how badly that foretells the last step. */
+  private isSteady(current: Evaluation, step: Float64Array): boolean {
+    const { before, measured } = this;
+    if (!before) return false;
+    const moved = plus(before.point, -1, current.point);
+    const foretold = solve(factorOf(measured?.curvature as Float64Array), plus(before.gradient, -1, current.gradient));
+    return largest(step) * largest(plus(foretold, -1, moved)) <= 5e-5 * largest(moved) ** 2;
   }
 
   private weigh(step: Float64Array, from: Evaluation): Verdict {
@@ -118,16 +135,16 @@ export class Judge {
   private coefficientError(step: Float64Array, { point }: Evaluation): number {
     const { scaling } = this.problem;
     // Where every coefficient is 0 there is no largest, and rounding is all that is left to measure against.
-    let largest = 1e-6;
+    let greatest = 1e-6;
     let worst = 0;
     for (let index = 0; index < step.length; index++) {
       if (scaling.isIntercept(index)) continue;
-      largest = Math.max(largest, Math.abs(point[index]));
+      greatest = Math.max(greatest, Math.abs(point[index]));
       worst = Math.max(worst, Math.abs(step[index]));
     }
-    let error = worst / largest;
+    let error = worst / greatest;
     for (let index = 0; scaling.hasIntercept && index < step.length; index += scaling.kept.length) {
-      error = Math.max(error, Math.abs(step[index]) / Math.max(largest, Math.abs(point[index])));
+      error = Math.max(error, Math.abs(step[index]) / Math.max(greatest, Math.abs(point[index])));
     }
     return error;
   }

@@ -25,9 +25,10 @@ export function* runawayDirection(
   const curvature = at.curvature as Float64Array;
   const expected = problem.expectedCurvature();
   const length = (direction: Float64Array): number => Math.sqrt(dot(direction, multiply(expected, direction)));
-  const isCollapsed = (direction: Float64Array): boolean =>
-    dot(direction, multiply(curvature, direction)) < collapsed * length(direction) ** 2;
-  if (march && isCollapsed(march)) return march;
+  const isCollapsed = (direction: Float64Array, share = collapsed): boolean =>
+    dot(direction, multiply(curvature, direction)) < share * length(direction) ** 2;
+  // The way to a minimum that one far-out row holds back is a march too, so only a very long one is proof.
+  if (march && isCollapsed(march, 1e-10)) return march;
 
   // One long step can land where nothing is left to measure. Inverse iteration finds the flattest direction there.
   const factor = factoriseFloored(curvature, undefined, 1e-15);

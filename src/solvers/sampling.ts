@@ -1,9 +1,10 @@
 // On many rows, a sample gives most of the answer and a good guess at the curvature for a fraction of one pass.
-import { addTo, zeros } from "../base/vector.ts";
+import { addTo, largest, zeros } from "../base/vector.ts";
 import type { Costs } from "../compute/requests.ts";
 import type { Task } from "../compute/task.ts";
 import type { Evaluation } from "../objective/objective.ts";
 import type { Problem } from "../objective/problem.ts";
+import type { Survey } from "../objective/survey.ts";
 import { newton } from "./newton.ts";
 
 /** Rows that a sample needs for each column, for its curvature to be within about a tenth of the whole's. */
@@ -18,6 +19,16 @@ export function sampleShare(
   const wanted = Math.max(rowsPerColumn * Math.min(columns, 10 * (entriesPerRow + 1)), 8192);
   const share = Math.max(Math.min(wanted / rowCount, 1 / 8), 1 / 64);
   return isRemote || share * rowCount < Math.max(2048, 20 * columns * outputs) ? undefined : share;
+}
+
+/** Thrown where a sample stood in for the survey and the whole is unlike it, so that the fit begins again. */
+export const misled: Error = new Error("The sample is unlike the whole.");
+
+/** A far-out row that the sample missed shows as a slope, at the sample's minimum, that chance cannot explain. */
+export function checkSample(survey: Survey, sampled: Evaluation | undefined, whole: Evaluation): void {
+  if (!sampled?.sums || (whole.sums?.rowCount ?? 0) <= survey.rowCount) return;
+  const chance = Math.sqrt(sampled.sums.slopeSquares / sampled.sums.weight / survey.rowCount);
+  if (!(largest(whole.gradient) < 30 * chance)) throw misled;
 }
 
 /** The fit to a sample of the rows, with the curvature there. */

@@ -1,0 +1,126 @@
+import { describe, expect, test, vi } from "vitest";
+import { Pool } from "../../src/compute/pool.ts";
+import { fit } from "../../src/index.ts";
+import * as layout from "../../src/kernels/layout.ts";
+import { failure, flat, makeRows, makeTarget, normals } from "../support/data.ts";
+import { coefficientError, parametersOf, plainObjective } from "../support/plain-objective.ts";
+
+function noise(rows, columns, seed = 1) {
+  const normal = normals(seed);
+  return Array.from({ length: rows }, () => Array.from({ length: columns }, normal));
+}
+
+const first = (x) => x.map((row) => row[0]);
+
+describe("the hinge", () => {
+  const x = noise(81, 3);
+  const y = x.map((_, row) => Number(row % 7 < 4));
+  const lesser = y.filter((label) => label === 0).length;
+
+  test.each(["auto", "dual"])(
+    "by %s sides with the larger class under a penalty that flattens every slope",
+    (method) => {
+      for (const l2 of [1e6, 1e12, 1e100]) {
+        const model = fit(x, y, { loss: "hinge", l2, method });
+        expect(model.intercept).toBeCloseTo(1, 3);
+        expect(model.objective).toBeCloseTo((2 * lesser) / 81, 4);
+      }
+    },
+  );
+
+  test("by the dual agrees with Newton's method on classes of nearly equal size", () => {
+    const even = x.map((_, row) => row % 2);
+    for (const l2 of [0.1, 1, 100]) {
+      const [dual, newton] = ["dual", "newton"].map((method) => fit(x, even, { loss: "hinge", l2, method }).objective);
+      expect(Math.abs(dual / newton - 1)).toBeLessThan(1e-4);
+    }
+  });
+
+  test("finds the widest margin between separable classes in large units", () => {
+    const model = fit([1e5, 2e5, 6e5, 7e5], [0, 0, 1, 1], { loss: "hinge", l2: 1e-6, standardize: false });
+    expect(model.coefficients[0] * 2e5).toBeCloseTo(1, 4);
+    expect(model.intercept).toBeCloseTo(-2, 4);
+  });
+
+  test("by batch descent reaches the minimum when one of three classes lies between the others", () => {
+    const made = makeRows({ rows: 150, columns: 5, filled: 0.7 });
+    const classes = makeTarget("classes", made.scores);
+    const [batch, newton] = ["batch", "newton"].map((method) =>
+      fit(made.x, classes, { loss: "hinge", l1: 0.04, method }),
+    );
+    expect(Math.abs(batch.objective / newton.objective - 1)).toBeLessThan(1e-4);
+  });
+});
+
+describe("far from the minimum", () => {
+  const x = noise(60, 3);
+
+  test("a loss that is straight there still comes back to it", () => {
+    const y = makeTarget("huber", first(x));
+    const best = fit(x, y, { loss: "huber" });
+    expect(coefficientError(x, fit(x, y, { loss: "huber", start: [0, 1e6, 0, 0] }), best)).toBeLessThan(1e-6);
+    const labels = makeTarget("hinge", first(x));
+    const hinge = (shift) => fit(x, labels, { loss: "hinge", l2: 0.01, offset: x.map(() => shift) });
+    expect(hinge(800).intercept + 800).toBeCloseTo(hinge(0).intercept, 2);
+  });
+
+  test("an offset or a start that overflows the mean is named", () => {
+    const y = makeTarget("poisson", first(x));
+    const offset = x.map((_, row) => 100 * row);
+    expect(failure(() => fit(x, y, { loss: "poisson", offset })).message).toMatch(/offset.*log\(exposure\)/);
+    expect(failure(() => fit(x, y, { loss: "poisson", start: [1000, 0, 0, 0] })).message).toContain("Option start");
+  });
+});
+
+test.each(["squared", "poisson", "gamma"])("a slight lasso fits the %s loss on more columns than rows", (loss) => {
+  const x = noise(10, 20);
+  const y = makeTarget(loss, first(x)).map((value) => value + 1);
+  const model = fit(x, y, { loss, l1: 1e-7 });
+  expect(plainObjective(x, y, { loss, l1: 1e-7 }, parametersOf(model)).violation).toBeLessThan(1e-10);
+  expect(model.coefficients.filter(Boolean).length).toBeLessThan(10);
+});
+
+test("two columns that nearly agree are told apart among more parameters than a matrix holds", () => {
+  const rows = noise(8400, 3);
+  const x = {
+    data: Float64Array.from(rows.flatMap(([shared, own, level]) => [shared, shared + 1e-4 * own, 2 + level / 4])),
+    indices: rows.flatMap((_, row) => [0, 1, 2 + (row % 2800)]).map((column) => (column < 2102 ? column : 2)),
+    indptr: Array.from({ length: 8401 }, (_, row) => 3 * row),
+    rows: 8400,
+    columns: 2102,
+  };
+  const y = rows.map(([shared], row) => 2 * shared + x.data[3 * row + 2] * Math.sin(x.indices[3 * row + 2]));
+  const { coefficients } = fit(x, y);
+  expect(coefficients[0]).toBeCloseTo(2, 6);
+  expect(coefficients[1]).toBeCloseTo(0, 6);
+});
+
+describe("on many rows", () => {
+  const x = noise(160_000, 8);
+  const y = makeTarget("logistic", first(x));
+  const matrix = flat(x);
+
+  test.each([1e4, -1e4, 1e9, -1e9])("one value of %d that a sample misses changes nothing of the answer", (value) => {
+    const data = matrix.data.with(8 * 777 + 7, value);
+    const [quick, slow] = [{}, { method: "newton", tolerance: 1e-12 }].map((options) =>
+      fit({ ...matrix, data }, y, { loss: "logistic", ...options }),
+    );
+    const errorOf = (model) => model.statistics.uncertainty.standardErrors[8];
+    expect(quick.coefficients[7] / slow.coefficients[7]).toBeCloseTo(1, 5);
+    expect(errorOf(quick) / errorOf(slow)).toBeCloseTo(1, 3);
+  });
+
+  test("a worker that fails is an error, and the next fit is right", () => {
+    const { publish } = Pool.prototype;
+    vi.spyOn(Pool.prototype, "publish").mockImplementationOnce(function (task) {
+      // Sums beyond the memory's end trap whoever runs the task, and this thread waits until a worker has.
+      this.workspace.words[task / 4 + layout.SUMS] = -64;
+      publish.call(this, task);
+      const place = this.queue / 4 + layout.QUEUE_FAILED;
+      for (let turn = 0; turn < 3000; turn++) Atomics.wait(this.workspace.words, place, 0, 10);
+    });
+    expect(failure(() => fit(matrix, y, { threads: 2 })).code).toBe("worker-failed");
+    vi.restoreAllMocks();
+    expect(fit(matrix, y, { threads: 2 })).toEqual(fit(matrix, y, { threads: 1 }));
+  });
+});

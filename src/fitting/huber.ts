@@ -24,6 +24,10 @@ export function* prepareHuber(first: Setup, penalty: PenaltySettings): Task<Hube
   if (first.design.loss !== "huber") return { setup: first };
   const given = first.options.delta;
   const { kept, hasIntercept } = first.scaling;
+  // While the penalty is still to be chosen, a fit with none would pass through every row of wide data.
+  const crowding = kept.length / first.survey.rowCount;
+  const isLoose = crowding > 0.2 && (first.options.l1 === "auto" || first.options.l2 === "auto");
+  const interim: PenaltySettings = isLoose ? { l1: 0, l2: crowding, standardize: true, reduction: "mean" } : penalty;
   let setup = first;
   let point = zeros(kept.length);
   let delta = Infinity;
@@ -46,7 +50,7 @@ export function* prepareHuber(first: Setup, penalty: PenaltySettings): Task<Hube
     setup = { ...setup, scaling: new Scaling(setup.survey, kept, 1, hasIntercept, target) };
     point = setup.scaling.fromUser(parameters);
     if (isReached || (isSettled && given === undefined)) break;
-    point = (yield* solveQuietly(makeProblem(setup, penalty, delta), setup, 1e-4, round > 0 ? point : undefined))
+    point = (yield* solveQuietly(makeProblem(setup, interim, delta), setup, 1e-4, round > 0 ? point : undefined))
       .standard.point;
   }
   return { setup, delta, warm: point.some(Boolean) ? point : undefined };

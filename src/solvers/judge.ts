@@ -173,10 +173,23 @@ export class Judge {
     const slope = steepestSlope(current, problem.lasso);
     const { ridge } = problem.parts;
     const step = zeros(slope.length);
-    const flattest = previous ? this.flattest / 5 : 1e-6;
+    const flattest = (previous ? this.flattest / 5 : 1e-6) * this.uncentredFlatness();
     for (let index = 0; index < step.length; index++) {
       step[index] = -slope[index] / Math.max(flattest * diagonal[index], ridge ? ridge[index] : 0);
     }
     return step;
+  }
+
+  /** With no intercept, two columns that barely vary about their means are nearly one, which no step may have shown yet. */
+  private uncentredFlatness(): number {
+    const { scaling, parts } = this.problem;
+    let least = 1;
+    let second = 1;
+    for (let place = 0; !scaling.hasIntercept && place < scaling.kept.length; place++) {
+      const share = parts.survey.deviations[scaling.kept[place]] / scaling.spreads[place];
+      second = Math.min(second, Math.max(share, least));
+      least = Math.min(least, share);
+    }
+    return Math.max(second ** 2, 1e-32);
   }
 }

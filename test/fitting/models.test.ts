@@ -248,3 +248,19 @@ test("a target of 0 and 1 with no loss gets least squares, and a note on the log
   expect(notes([0, 1, 0, 1], { loss: "squared" })).toBe("");
   expect(notes([0, 1, 0.5, 1])).toBe("");
 });
+
+test("Huber's delta on wide data is not taken from a fit that passes through every row", () => {
+  const normal = normals(8);
+  const { x } = makeRows({ rows: 40, columns: 60 });
+  const y = x.map((row) => 20 * row[0] + normal());
+  const { delta } = fit(x, y, { loss: "huber", l1: "auto" });
+  expect(delta).toBeGreaterThan(0.5);
+  expect(delta).toBeLessThan(4);
+});
+
+test("wide columns far from zero, with no intercept, do not pass for converged after a few steps", () => {
+  const { x, scores } = makeRows({ rows: 20, columns: 900, seed: 5 });
+  const far = x.map((row) => row.map((value) => value + 1e8));
+  const options = { l1: 0.3, intercept: false, method: "lbfgs", epochs: 30 };
+  expect(fit(far, makeTarget("squared", scores), options).status).toBe("stopped");
+});

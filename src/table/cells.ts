@@ -1,6 +1,9 @@
 /** Spellings that mean "missing" in a column of any kind. */
 export const gaps: ReadonlySet<string> = new Set(
-  ["", "?", "\\N"].concat("NA N/A n/a N/a #N/A #NA <NA> NaN nan NAN NaT null NULL Null (null) undefined".split(" ")),
+  ["", "?", "\\N"].concat(
+    "NA N/A n/a N/a #NA <NA> NaN nan NAN NaT null NULL Null (null) undefined".split(" "),
+    "#N/A #DIV/0! #VALUE! #NUM! #REF! #NAME? #NULL!".split(" "),
+  ),
 );
 
 /** Spellings that mean "missing" among numbers or dates, but may be a real level among words. */

@@ -101,32 +101,51 @@ export function sparseMatrix(x: CheckedSparse): Matrix {
   };
 }
 
-/** Sparse columns are not centred, which costs digits when one is nearly full. Such columns are stored as dense. */
+interface ColumnSplit {
+  denseColumns: number;
+  sparseColumns: number;
+  /** Where each column is stored, with the dense ones first. */
+  positions: Int32Array;
+  /** The column at each position. */
+  places: Int32Array;
+}
+
+/**
+ * Sparse columns are not centred, which costs digits when one is nearly full. So such columns, known by their counts of
+ * entries, are stored as dense. Undefined if there are none.
+ */
+export function splitColumns(counts: Int32Array, rowCount: number): ColumnSplit | undefined {
+  const isFull = (count: number): boolean => count > 0.9 * rowCount;
+  const denseColumns = counts.filter(isFull).length;
+  if (denseColumns === 0) return undefined;
+  const places = new Int32Array(counts.length);
+  let nextDense = 0;
+  let nextSparse = denseColumns;
+  const positions = counts.map((count, column) => {
+    const position = isFull(count) ? nextDense++ : nextSparse++;
+    places[position] = column;
+    return position;
+  });
+  return { denseColumns, sparseColumns: counts.length - denseColumns, positions, places };
+}
+
+/** Sparse rows, with their nearly full columns stored as dense. */
 export function splitMatrix(x: CheckedSparse): Matrix {
   const { data, indices, indptr, rows, columns } = x;
   const matrix = sparseMatrix(x);
   const counts = new Int32Array(columns);
   for (let entry = 0; entry < indices.length; entry++) counts[indices[entry]]++;
-  const isFull = (count: number): boolean => count > 0.9 * rows;
-  const denseColumns = counts.filter(isFull).length;
-  if (denseColumns === 0) return matrix;
+  const split = splitColumns(counts, rows);
+  if (!split) return matrix;
 
-  const places = new Int32Array(columns);
-  let nextDense = 0;
-  let nextSparse = denseColumns;
-  const stored = counts.map((count, column) => {
-    const position = isFull(count) ? nextDense++ : nextSparse++;
-    places[position] = column;
-    return position;
-  });
-  const sparseColumns = columns - denseColumns;
+  const { denseColumns, sparseColumns, positions, places } = split;
   const read: Matrix["read"] = (start, end, block, at) => {
     const { dense, starts, values } = block;
     dense.fill(0, at * denseColumns, (at + end - start) * denseColumns);
     let next = sparseColumns > 0 ? starts[at] : 0;
     for (let row = start, place = at; row < end; row++, place++) {
       for (let entry = indptr[row]; entry < indptr[row + 1]; entry++) {
-        const position = stored[indices[entry]];
+        const position = positions[indices[entry]];
         if (position < denseColumns) dense[place * denseColumns + position] = data[entry];
         else {
           block.indices[next] = position - denseColumns;

@@ -5,6 +5,7 @@ import type { Design } from "../../table/design.ts";
 import type { SparseMatrix } from "../../table/input.ts";
 import { matrixDesign } from "../../table/matrix.ts";
 import { badData } from "../../table/messages.ts";
+import { splitColumns } from "../../table/sparse-matrix.ts";
 import type { SparseChunk } from "../formats/libsvm.ts";
 import { PagedList } from "./paged-list.ts";
 import type { Storage } from "./storage.ts";
@@ -94,14 +95,9 @@ export class SparseStore {
   /** Gives nearly full columns to the dense part, as `splitMatrix` does in memory. Undefined if there are none. */
   private withDensePart(): Omit<Matrix, "count" | "derived" | "checkFinite"> | undefined {
     const { columns, starts, base } = this;
-    const full = this.counts.subarray(base, base + columns).map((count) => Number(count > 0.9 * this.rowCount));
-    const denseColumns = full.reduce((sum, isFull) => sum + isFull, 0);
-    if (denseColumns === 0) return undefined;
-    const sparseColumns = columns - denseColumns;
-    const next = [denseColumns, 0];
-    const positions = full.map((isFull) => next[isFull]++);
-    const places = new Int32Array(columns);
-    for (let column = 0; column < columns; column++) places[positions[column]] = column;
+    const split = splitColumns(this.counts.subarray(base, base + columns), this.rowCount);
+    if (!split) return undefined;
+    const { denseColumns, sparseColumns, positions, places } = split;
 
     const read: Rows["read"] = (start, end, block, at) => {
       const indices = this.indices.read(starts[start], starts[end]);

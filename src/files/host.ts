@@ -24,6 +24,9 @@ export interface Host {
   options: FileOptions;
   storage: Storage;
   gunzip(packed: Bytes): Bytes;
+  /** Quicker tests than JavaScript has, where the host has them. */
+  isAscii?(bytes: Uint8Array): boolean;
+  isUtf8?(bytes: Uint8Array): boolean;
   /** Other threads to scan with. */
   startHelpers?(): Promise<Helpers | undefined>;
   /** Sentences for the user, about what was left out or assumed. */

@@ -65,6 +65,41 @@ describe("a file as people save it gives the clean file's table", () => {
     });
   });
 
+  const filler = lines(100_000, (row) => `Bern,${row}`);
+  const mixed = (...parts) => Buffer.from(parts.join(""), "latin1");
+  const zurich = { utf8: "Z\xc3\xbcrich,1\n", windows: "Z\xfcrich,1\n" };
+
+  it("reads a long Windows-1252 file one way throughout, even where it could pass for UTF-8", async () => {
+    const { town } = await read(mixed("town,y\n", filler, zurich.windows, filler, "Spa\xdf\x93,1\n"));
+    expect(new Set(town)).toEqual(new Set(["Bern", "Zürich", "Spaß“"]));
+  });
+
+  it.each([
+    ["near the start", mixed("town,y\n", zurich.utf8, zurich.windows), 3],
+    ["before the first accent", mixed("town,y\r\n", zurich.windows, zurich.utf8), 2],
+    ["after a byte-order mark", mixed("\xef\xbb\xbftown,y\n", zurich.windows, zurich.windows), 2],
+    ["far down", mixed("town,y\n", zurich.utf8, filler, zurich.windows, filler), 100_003],
+    ["of JSON Lines", mixed('{"a":"\xc3\xbc"}\n{"a":"\xfc"}\n'), 2],
+    ["of JSON", mixed('[\n{"a":"\xc3\xbc"},\n{"a":"\xfc"}]'), 3],
+  ])("refuses a stray byte in UTF-8 %s, with its line and the cure", async (_, bytes, line) => {
+    await expect(read(bytes)).rejects.toThrow(new RegExp(`^Line ${line} is not UTF-8.*\`encoding\``));
+  });
+
+  it("spoils only the stray byte once told that a file is UTF-8", async () => {
+    const { town } = await read(mixed("town,y\n", zurich.utf8, zurich.windows), { encoding: "utf-8" });
+    expect(town).toEqual(["Zürich", "Z\ufffdrich"]);
+  });
+
+  it.each(["#DIV/0!", "#N/A", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"])(
+    "takes %s for missing",
+    async (cell) => {
+      expect(await read(`x,town\n${cell},York\n2,${cell}\n3,Hull\n`)).toEqual({
+        x: [null, 2, 3],
+        town: ["York", null, "Hull"],
+      });
+    },
+  );
+
   it("knows a total by its sums alone, below ten rows or more", async () => {
     expect((await parseTable(`x,y\n${lines(10, (row) => `${row},1.5`)}45,15\n`)).rowCount).toBe(10);
   });

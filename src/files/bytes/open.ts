@@ -4,9 +4,9 @@ import type { Bytes, Host } from "../host.ts";
 import { badFile, checkGrowth } from "../limits.ts";
 import type { FormatName } from "../options.ts";
 import { peek } from "./pieces.ts";
-import { markedEncoding, toUtf8 } from "./text.ts";
+import { markedEncoding, toUtf8, unlabelledToUtf8 } from "./text.ts";
 
-/** A file's contents, unpacked, and in UTF-8 or Windows-1252 if they are text. */
+/** A file's contents, unpacked, and in UTF-8 if they are text. */
 export interface Contents {
   format: FormatName;
   bytes: Bytes;
@@ -126,7 +126,8 @@ export async function openContents(host: Host): Promise<Contents> {
       throw badFile(`${source.name} is not a Parquet file. Name its real \`format\` (--format).`);
     const encoding = markedEncoding(head) ?? options.encoding;
     const markLength = (text: Uint8Array): number => (text[0] === 0xef && text[1] === 0xbb && text[2] === 0xbf ? 3 : 0);
-    ({ head, bytes } = await peek(encoding ? toUtf8(bytes, encoding) : bytes, 2048, markLength));
+    const text = encoding ? toUtf8(bytes, encoding) : unlabelledToUtf8(host, bytes);
+    ({ head, bytes } = await peek(text, 2048, markLength));
     checkText(latin1(head), source.name);
     return { format: named ?? formatOfText(latin1(head)), bytes, packed };
   } catch (error) {

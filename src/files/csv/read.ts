@@ -3,7 +3,7 @@ import type { Hint } from "../../table/column-builder.ts";
 import { counted, listSome, show } from "../../table/messages.ts";
 import type { Contents } from "../bytes/open.ts";
 import { joinBytes } from "../bytes/pieces.ts";
-import { decodeText } from "../bytes/text.ts";
+import { checkUtf8, decodeText } from "../bytes/text.ts";
 import { type Chunk, type Demand, distinctNames } from "../chunk.ts";
 import type { Host } from "../host.ts";
 import { badFile, checkColumnCount, longRow, rowLimit } from "../limits.ts";
@@ -78,6 +78,7 @@ export async function* readCsv(host: Host, contents: Contents, demand: Demand, s
   for await (const turn of scanInOrder(host, contents.bytes, nextTask, size)) {
     if (turn.overlong) throw unfinished.length > 0 ? unclosedQuote(line) : longRow(line);
     let bytes = unfinished.length > 0 ? joinBytes([unfinished, turn.bytes]) : turn.bytes;
+    checkUtf8(host, bytes, line);
     const whole = !layout && turn.last;
     if (!layout) {
       layout = findLayout(host, bytes, contents.format);

@@ -2,7 +2,7 @@ import { isList, isRecord } from "../../table/input.ts";
 import { counted, show } from "../../table/messages.ts";
 import { joinBytes } from "../bytes/pieces.ts";
 import { type Segment, segments } from "../bytes/segments.ts";
-import { decodeText } from "../bytes/text.ts";
+import { checkUtf8, decodeText } from "../bytes/text.ts";
 import { type Chunk, countFrom, type Demand, distinctNames } from "../chunk.ts";
 import { isWord } from "../csv/cells.ts";
 import type { Bytes, Host } from "../host.ts";
@@ -169,6 +169,7 @@ export async function* readJson(host: Host, bytes: Bytes, demand: Demand, size?:
       continue;
     }
     if (segment.overlong) throw longRow(line);
+    checkUtf8(host, segment.bytes, line);
     const rows: unknown[] = [];
     const places: number[] = [];
     for (const text of splitLines(decodeText(segment.bytes))) {
@@ -183,7 +184,9 @@ export async function* readJson(host: Host, bytes: Bytes, demand: Demand, size?:
   }
   if (streams) return;
 
-  const document = parse(decodeText(joinBytes(pieces.splice(0))), 1);
+  const joined = joinBytes(pieces.splice(0));
+  checkUtf8(host, joined, 1);
+  const document = parse(decodeText(joined), 1);
   if (document === undefined) throw badFile(`${source.name} is empty.`);
   const { rows, header } = findRows(document, source.name);
   const listDealer = new RowDealer(demand, header ?? options.header);

@@ -1,3 +1,4 @@
+import { isAscii, isUtf8 } from "node:buffer";
 import { pipeline } from "node:stream";
 import { checkOptions } from "../../fitting/options.ts";
 import type { Bytes, Host } from "../host.ts";
@@ -26,5 +27,5 @@ export async function openHost(
   const storage = new Storage(memoryBudget, createSpillFile);
   const source = await openSource(path, options, passes === "several" ? storage : undefined);
   const startHelpers = async () => (await import("./helpers.ts")).startHelpers(options.threads);
-  return { source, options, storage, gunzip, startHelpers, notes: new Set() };
+  return { source, options, storage, gunzip, isAscii, isUtf8, startHelpers, notes: new Set() };
 }

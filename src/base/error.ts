@@ -1,4 +1,9 @@
-/** What kind of thing went wrong. Programs branch on this; people read the message. */
+/**
+ * What kind of thing went wrong. Programs branch on this; people read the message.
+ *
+ * @example
+ * const isMisuse = (code: ErrorCode): boolean => code === "bad-option";
+ */
 export type ErrorCode =
   | "bad-option"
   | "bad-data"

@@ -1,6 +1,11 @@
 export const lossNames = ["squared", "huber", "logistic", "hinge", "squared-hinge", "poisson", "gamma"] as const;
 
-/** What is minimised for each row. */
+/**
+ * What is minimised for each row.
+ *
+ * @example
+ * const loss: LossName = "huber";
+ */
 export type LossName = (typeof lossNames)[number];
 
 export const methodNames = [
@@ -19,7 +24,12 @@ export const methodNames = [
   "exact",
 ] as const;
 
-/** How the minimum is found. */
+/**
+ * How the minimum is found.
+ *
+ * @example
+ * const method: MethodName = "newton";
+ */
 export type MethodName = (typeof methodNames)[number];
 
 /** Options that say how columns become terms. `Name` is the table's column names. */
@@ -101,5 +111,10 @@ export interface StartingModel {
   coefficients: readonly number[] | readonly (readonly number[])[];
 }
 
-/** Every option of `fit`. */
+/**
+ * Every option of `fit`.
+ *
+ * @example
+ * const options: FitOptions = { target: "survived", loss: "logistic", holdout: 0.2 };
+ */
 export interface FitOptions<Name extends string = string> extends DataOptions<Name>, SolverOptions {}

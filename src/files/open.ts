@@ -30,13 +30,23 @@ interface Opened {
   close(): void;
 }
 
-/** A file of named columns. `fit`, `descend`, `predict` and `score` all take its `table`. */
+/**
+ * A file of named columns. `fit`, `descend`, `predict` and `score` all take its `table`.
+ *
+ * @example
+ * const { table } = (await openFile("examples/simple.csv")) as TableFile;
+ */
 export interface TableFile extends Opened {
   format: Exclude<FormatName, "libsvm">;
   table: Table;
 }
 
-/** A LIBSVM file. */
+/**
+ * A LIBSVM file.
+ *
+ * @example
+ * const { x, y } = ((await openFile("clicks.libsvm")) as SparseFile).matrix();
+ */
 export interface SparseFile extends Opened {
   format: "libsvm";
   table?: undefined;

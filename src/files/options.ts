@@ -2,6 +2,12 @@ import type { FitOptions } from "../base/options.ts";
 import type { Description } from "../table/design.ts";
 import { badOption, show } from "../table/messages.ts";
 
+/**
+ * Every value of the option `format`.
+ *
+ * @example
+ * const choices = formatNames.join(", "); // "csv, tsv, json, jsonl, parquet, libsvm"
+ */
 export const formatNames = ["csv", "tsv", "json", "jsonl", "parquet", "libsvm"] as const;
 
 /**

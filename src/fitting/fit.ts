@@ -78,7 +78,12 @@ export function descend(data: unknown, second?: unknown, third?: unknown): Gener
   })() as Generator<Step, Model, void>;
 }
 
-/** The options of `penaltyPath`. */
+/**
+ * The options of `penaltyPath`.
+ *
+ * @example
+ * const options: PathOptions = { target: "price", strengths: [1, 0.1, 0.01] };
+ */
 export interface PathOptions<Name extends string = string> extends FitOptions<Name> {
   /** The strengths to fit at. Default: 100 of them, evenly spaced in their logarithm. */
   strengths?: readonly number[];

@@ -17,7 +17,12 @@ export type Minimizable = (point: Float64Array, gradient: Float64Array) => numbe
 
 const methods = ["lbfgs", "batch", "momentum", "nesterov", "adam", "rk4"] as const;
 
-/** The methods that need only a value and a gradient. */
+/**
+ * The methods that need only a value and a gradient.
+ *
+ * @example
+ * const method: MinimizeMethod = "lbfgs";
+ */
 export type MinimizeMethod = (typeof methods)[number];
 
 /**

@@ -10,7 +10,12 @@ import { sparseMatrix } from "../table/sparse-matrix.ts";
 import type { Reading } from "../table/table.ts";
 import { tableRows } from "../table/table-rows.ts";
 
-/** Options of `predict`. */
+/**
+ * Options of `predict`.
+ *
+ * @example
+ * const options: PredictOptions = { offset: Math.log(12) };
+ */
 export interface PredictOptions {
   /**
    * For a model that was fitted with an offset: one number for all rows, or one for each. It is needed if the offset

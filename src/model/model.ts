@@ -2,7 +2,12 @@ import type { LossName, MethodName } from "../base/options.ts";
 import type { Description, Label } from "../table/design.ts";
 import type { ClassifierLoss } from "../table/labels.ts";
 
-/** Where a descent stood after an epoch, in the data's own units. */
+/**
+ * Where a descent stood after an epoch, in the data's own units.
+ *
+ * @example
+ * const steps: Step[] = [...descend([1, 2, 3], [3, 5, 7], { epochs: 5 })];
+ */
 export interface Step {
   epoch: number;
   /**
@@ -19,7 +24,12 @@ export interface Step {
   heldBackLoss?: number;
 }
 
-/** A network's hidden layer. Unit u has the value max(0, intercept[u] + coefficients[u] . inputs). */
+/**
+ * A network's hidden layer. Unit u has the value max(0, intercept[u] + coefficients[u] . inputs).
+ *
+ * @example
+ * const layer: Layer = { intercept: [0, -1], coefficients: [[1], [2]] }; // one input, two units
+ */
 export interface Layer {
   intercept: number[];
   coefficients: number[][];
@@ -68,6 +78,9 @@ export interface Validation {
 /**
  * How well a model does on some rows. Each measure is present where it applies and is finite, and is weighted if the
  * rows are.
+ *
+ * @example
+ * const scored: Score = score(fit([1, 2, 3], [3, 5, 7]), [4, 5], [9, 12]);
  */
 export interface Score {
   /** How many rows were scored. */
@@ -146,15 +159,30 @@ export interface MulticlassModel extends ModelBase {
   coefficients: number[][];
 }
 
-/** A fitted model. It is plain data, which survives `JSON.stringify`. */
+/**
+ * A fitted model. It is plain data, which survives `JSON.stringify`.
+ *
+ * @example
+ * const model: Model = JSON.parse(JSON.stringify(fit([1, 2, 3], [3, 5, 7])));
+ */
 export type Model = SingleModel | MulticlassModel;
 
-/** A model that predicts numbers. */
+/**
+ * A model that predicts numbers.
+ *
+ * @example
+ * const line: RegressionModel = fit([1, 2, 3], [3, 5, 7]);
+ */
 export interface RegressionModel extends SingleModel {
   classes?: undefined;
 }
 
-/** A model that predicts labels. */
+/**
+ * A model that predicts labels.
+ *
+ * @example
+ * const model: ClassifierModel = fit([1, 2, 3, 4], ["no", "yes", "no", "yes"], { loss: "logistic" });
+ */
 export type ClassifierModel = Model & { classes: Label[] };
 
 /** The model that a loss gives. With no loss, it depends on `Target`, the type of the target's cells. */
@@ -166,7 +194,12 @@ export type ModelFor<Loss extends LossName | undefined, Target = unknown> = Loss
       ? RegressionModel
       : Model;
 
-/** The fits along a range of penalties, as `penaltyPath` returns them. */
+/**
+ * The fits along a range of penalties, as `penaltyPath` returns them.
+ *
+ * @example
+ * const path: PenaltyPath = penaltyPath([1, 2, 3, 4], [3, 5, 8, 9]);
+ */
 export interface PenaltyPath {
   penalty: "l1" | "l2";
   features: string[];

@@ -11,7 +11,12 @@ import { checkLength, readVector } from "../table/numbers.ts";
 import { checkTarget, checkWeight } from "../table/targets.ts";
 import { scoreClasses } from "./score-classes.ts";
 
-/** Options of `score`. */
+/**
+ * Options of `score`.
+ *
+ * @example
+ * const options: ScoreOptions = { weights: "count" };
+ */
 export interface ScoreOptions extends PredictOptions {
   /** A column, or one number a row. Default: all rows count the same, however the model was fitted. */
   weights?: string | ArrayLike<number>;

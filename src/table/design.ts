@@ -1,7 +1,12 @@
 import type { LossName } from "../base/options.ts";
 import type { Reading } from "./table.ts";
 
-/** A class of a classifier or a level of a category, as the user gave it. */
+/**
+ * A class of a classifier or a level of a category, as the user gave it.
+ *
+ * @example
+ * const classes: Label[] = ["no", "yes"];
+ */
 export type Label = string | number | boolean;
 
 /** A column of a table that a model reads. */

@@ -64,7 +64,12 @@ export interface Figure {
   grid?: false;
 }
 
-/** How a figure is drawn. */
+/**
+ * How a figure is drawn.
+ *
+ * @example
+ * const options: DrawOptions = { width: 800, theme: "dark" };
+ */
 export interface DrawOptions {
   /** In pixels. Default: 640. */
   width?: number;

@@ -7,7 +7,12 @@ import { marker, polyline } from "../draw/marks.ts";
 import { ink, mutedInk, seriesStroke } from "../draw/theme.ts";
 import { reached, runKeys } from "./descent.ts";
 
-/** A way across a surface. */
+/**
+ * A way across a surface.
+ *
+ * @example
+ * const path: Path = { name: "batch", points: [[-1, 1], [0, 0.5], [1, 1]] };
+ */
 export interface Path {
   name: string;
   /** Each is `[x, y]`. */
@@ -16,7 +21,12 @@ export interface Path {
   epochs?: readonly number[];
 }
 
-/** Options of `contourPlot`. */
+/**
+ * Options of `contourPlot`.
+ *
+ * @example
+ * const options: ContourOptions = { minimum: [1, 1], xDomain: [-2, 2], yDomain: [-1, 3] };
+ */
 export interface ContourOptions {
   paths?: readonly Path[];
   /** Where the function is least, to mark. */

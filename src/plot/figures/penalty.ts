@@ -23,7 +23,12 @@ function markChosen(figure: Figure, chosen: number | undefined): Figure {
   };
 }
 
-/** Options of `penaltyPathPlot`. */
+/**
+ * Options of `penaltyPathPlot`.
+ *
+ * @example
+ * const options: PenaltyPathOptions = { chosen: 0.05 };
+ */
 export interface PenaltyPathOptions {
   /** A strength to mark. */
   chosen?: number;

@@ -5,10 +5,9 @@ import { encoded } from "../compute/generated/network.ts";
 import type { Rows } from "../compute/rows.ts";
 import { roundUp } from "../compute/storage.ts";
 import { Workspace } from "../compute/workspace.ts";
-import type { Setup } from "../fitting/setup.ts";
 import * as layout from "../kernels/network/layout.ts";
 import type { Layer } from "../model/model.ts";
-import { loadRecords, type Records } from "./records.ts";
+import { loadRecords, type Records, type Surveyed } from "./records.ts";
 
 /** The exports of kernels/modules/network.ts. */
 interface NetworkKernels {
@@ -42,7 +41,7 @@ export class Network {
   readonly size: number = 0;
 
   /** @param delta The Huber loss's, in the user's units. */
-  constructor(rows: Rows, setup: Setup, hidden: readonly number[], isHeldBack: (row: number) => boolean, delta = 0) {
+  constructor(rows: Rows, setup: Surveyed, hidden: readonly number[], isHeldBack: (row: number) => boolean, delta = 0) {
     const { space, shapes } = this;
     const { denseColumns, sparseColumns } = rows;
     const { rowCount } = setup.survey;

@@ -4,8 +4,17 @@ import type { Rows } from "../compute/rows.ts";
 import { blockRows } from "../compute/schedule.ts";
 import { roundUp } from "../compute/storage.ts";
 import type { Workspace } from "../compute/workspace.ts";
-import type { Setup } from "../fitting/setup.ts";
 import { DENSE, END_ENTRY, FIRST_ENTRY, LANES, OFFSET, TARGET, WEIGHT } from "../kernels/network/layout.ts";
+import type { Scaling } from "../objective/scaling.ts";
+import type { Survey } from "../objective/survey.ts";
+import type { Design } from "../table/design.ts";
+
+/** What is known of the rows before they are loaded. */
+export interface Surveyed {
+  design: Design;
+  survey: Survey;
+  scaling: Scaling;
+}
 
 /** A value x stands as (x - centre) * scale. A constant column has the scale 0. */
 export interface Standard {
@@ -27,7 +36,7 @@ export interface Records extends Standard {
 export function loadRecords(
   space: Workspace<unknown>,
   rows: Rows,
-  { survey, scaling, design: { loss } }: Setup,
+  { survey, scaling, design: { loss } }: Surveyed,
   isHeldBack: (row: number) => boolean,
 ): Records {
   const { denseColumns, sparseColumns, places } = rows;

@@ -2,18 +2,18 @@
 import { FallLineError } from "../base/error.ts";
 import type { FitOptions } from "../base/options.ts";
 import { ask, ready, type Task } from "../compute/task.ts";
-import { prepareHuber } from "../fitting/huber.ts";
-import { heldOutRows } from "../fitting/prepare.ts";
-import { type Job, setUp } from "../fitting/setup.ts";
-import { seedOf } from "../fitting/steppers.ts";
 import { checkParameters } from "../model/check-parameters.ts";
 import type { Layer, Model, Step } from "../model/model.ts";
 import { allLayers, flatParameters } from "../model/scores.ts";
+import { Network } from "../network/network.ts";
+import { type Progress, type Settings, Training } from "../network/training.ts";
 import { losses } from "../objective/losses.ts";
 import { runCourse } from "../solvers/loop.ts";
 import { badOption } from "../table/messages.ts";
-import { Network } from "./network.ts";
-import { type Progress, type Settings, Training } from "./training.ts";
+import { prepareHuber } from "./huber.ts";
+import { heldOutRows } from "./prepare.ts";
+import { type Job, setUp } from "./setup.ts";
+import { seedOf } from "./steppers.ts";
 
 /** Fewer rows than this cannot spare any. */
 const fewestToHoldBack = 50;

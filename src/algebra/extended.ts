@@ -1,7 +1,7 @@
 // Arithmetic to about 32 digits: a number is a double and the remainder that rounding took from it (Dekker 1971).
 
 /** What rounding takes from `a + b`, exactly. */
-export function sumError(a: number, b: number): number {
+function sumError(a: number, b: number): number {
   const sum = a + b;
   const fromB = sum - a;
   return a - (sum - fromB) + (b - fromB);

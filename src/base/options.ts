@@ -61,7 +61,7 @@ export interface DataOptions<Name extends string = string> {
 }
 
 /** Options that say what is minimised, and how. */
-export interface SolverOptions {
+interface SolverOptions {
   /** The sizes of hidden layers, such as `[64, 32]`. It fits a neural network in place of a linear model. */
   hidden?: readonly number[];
   /** Default: `"auto"`, the fastest that reaches `tolerance`. */

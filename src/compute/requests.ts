@@ -71,7 +71,7 @@ export interface MedianRequest extends Scoring {
 }
 
 /** An epoch of stochastic descent. kernels/layout.ts describes the state. */
-export interface EpochRequest extends Asking {
+interface EpochRequest extends Asking {
   kind: "epoch";
   frame: Frame;
   delta: number;

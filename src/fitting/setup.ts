@@ -41,7 +41,7 @@ export function outputsOf({ description: { classes } }: Design): number {
   return classes && classes.length > 2 ? classes.length : 1;
 }
 
-export function isSmall({ costs }: Job): boolean {
+function isSmall({ costs }: Job): boolean {
   return costs.rowCount * (costs.entriesPerRow + 2) ** 2 < smallWork && !costs.isRemote;
 }
 

@@ -8,7 +8,7 @@ import type { MinimizeMethod, MinimizeOptions } from "./options.ts";
 import { type Surface, showNumber, showPoint } from "./surface.ts";
 import { Survey } from "./survey.ts";
 
-export const defaultTolerance = 1e-6;
+const defaultTolerance = 1e-6;
 /** A descent this many times further out than its start is on its way to infinity. */
 const horizon = 1e30;
 

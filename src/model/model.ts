@@ -148,13 +148,13 @@ export interface ModelBase extends Description {
 }
 
 /** A model with one score: any regression, or a classifier of two classes. */
-export interface SingleModel extends ModelBase {
+interface SingleModel extends ModelBase {
   intercept: number;
   coefficients: number[];
 }
 
 /** A classifier of more than two classes, with an entry for each of `classes`. */
-export interface MulticlassModel extends ModelBase {
+interface MulticlassModel extends ModelBase {
   intercept: number[];
   coefficients: number[][];
 }

@@ -17,7 +17,7 @@ export interface Surveyed {
 }
 
 /** A value x stands as (x - centre) * scale. A constant column has the scale 0. */
-export interface Standard {
+interface Standard {
   centres: Float64Array;
   scales: Float64Array;
 }

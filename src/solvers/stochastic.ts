@@ -10,7 +10,7 @@ import { type Evaluation, growth } from "../objective/objective.ts";
 import type { Problem } from "../objective/problem.ts";
 import type { Stepper } from "./loop.ts";
 
-export type StochasticName = "stochastic" | "minibatch" | "adam";
+type StochasticName = "stochastic" | "minibatch" | "adam";
 
 export interface Batching {
   method: StochasticName;

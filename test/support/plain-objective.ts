@@ -32,7 +32,7 @@ export function parametersOf({ intercept, coefficients }) {
     : [[intercept, ...coefficients]];
 }
 
-export function columnMoments(x, weights = x.map(() => 1)) {
+function columnMoments(x, weights = x.map(() => 1)) {
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   const mean = (value) => x.reduce((sum, row, at) => sum + weights[at] * value(row), 0) / total;
   const means = x[0].map((_, column) => mean((row) => row[column]));

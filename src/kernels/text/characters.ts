@@ -1,6 +1,6 @@
 export const tab: u32 = 9;
 export const lineFeed: u32 = 10;
-export const carriageReturn: u32 = 13;
+const carriageReturn: u32 = 13;
 export const space: u32 = 32;
 export const quote: u32 = 34;
 export const hash: u32 = 35;

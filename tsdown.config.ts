@@ -14,6 +14,7 @@ export default defineConfig({
   // Of development dependencies, only these may be copied in. Node is slow to load a whole package for a few functions.
   deps: { neverBundle: [/^node:/], onlyBundle: ["valibot"] },
   platform: "neutral",
+  inputOptions: { optimization: { inlineConst: { mode: "all", pass: 3 } } },
   target: "node20",
   dts: true,
   // Less text loads sooner. Names are kept, so that stack traces and profiles can be read.

@@ -5,7 +5,17 @@ export { checkGradient } from "./minimize/check-gradient.ts";
 export { type MinimizeStep, type Minimum, minimize, minimizeSteps } from "./minimize/minimize.ts";
 export type { Minimizable, MinimizeMethod, MinimizeOptions } from "./minimize/options.ts";
 export { checkModel } from "./model/check.ts";
-export type { ClassifierModel, Layer, Model, PenaltyPath, RegressionModel, Score, Step } from "./model/model.ts";
+export type {
+  ClassifierModel,
+  Layer,
+  Model,
+  MulticlassModel,
+  PenaltyPath,
+  RegressionModel,
+  Score,
+  SingleModel,
+  Step,
+} from "./model/model.ts";
 export type { PredictOptions } from "./model/model-rows.ts";
 export { predict, predictProbabilities } from "./model/predict.ts";
 export { createLearner, type Learner, type RowInput, restoreLearner } from "./online/learner.ts";

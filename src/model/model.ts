@@ -147,14 +147,24 @@ export interface ModelBase extends Description {
   trace?: Step[];
 }
 
-/** A model with one score: any regression, or a classifier of two classes. */
-interface SingleModel extends ModelBase {
+/**
+ * A model with one score: any regression, or a classifier of two classes.
+ *
+ * @example
+ * const model: SingleModel = fit([1, 2, 3], [3, 5, 7]);
+ */
+export interface SingleModel extends ModelBase {
   intercept: number;
   coefficients: number[];
 }
 
-/** A classifier of more than two classes, with an entry for each of `classes`. */
-interface MulticlassModel extends ModelBase {
+/**
+ * A classifier of more than two classes, with an entry for each of `classes`.
+ *
+ * @example
+ * const { intercept } = fit([1, 2, 3, 4], ["a", "b", "c", "a"], { loss: "logistic", l2: 1 }) as MulticlassModel;
+ */
+export interface MulticlassModel extends ModelBase {
   intercept: number[];
   coefficients: number[][];
 }

@@ -74,6 +74,16 @@ test("steps as the textbook does, with the line, the path and the curves moving 
   for (const [at, drawing] of (await drawings()).entries()) expect(drawing).not.toBe(before[at]);
 });
 
+test("moves the predictions where there is no line to draw", async () => {
+  const page = await visit("data=multiple");
+  const heights = () =>
+    page.$$eval("#plot-predicted circle", (dots) => new Set(dots.map((dot) => dot.getAttribute("cy"))).size);
+  await page.click("#rewind");
+  expect(await heights()).toBe(1);
+  await page.press("#scrubber", "End");
+  expect(await heights()).toBe(100);
+});
+
 test("plays, and stays where it is paused", async () => {
   const page = await visit();
   await page.click("#play");

@@ -44,6 +44,12 @@ describe("the chocolate run", () => {
     expect([path[0], path.at(-1)]).toEqual([near([4, 1], 0.03), near([-3.448, 2.502], 0.03)]);
   });
 
+  test("counts the labels that a small plot has no room for", () => {
+    const shown = texts(plots(fit(chocolate, chocolateRun), chocolate, { width: 260, height: 90 }).predicted);
+    const missing = chocolate.columns[0].levels.filter((country) => !shown.includes(country));
+    expect(shown).toContain(`There was no room for ${missing.length} labels.`);
+  });
+
   test("is drawn the same every time, and the same once the model has been saved", () => {
     expect(plots(JSON.parse(JSON.stringify(fit(chocolate, chocolateRun))), chocolate)).toEqual(drawn);
   });

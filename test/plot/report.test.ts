@@ -112,8 +112,8 @@ test("the core entry reaches no plotting code", () => {
   const reached = new Set(["index.js"]);
   for (const file of reached) {
     const code = readFileSync(`dist/${file}`, "utf8");
-    expect(code).not.toMatch(/observablehq|linkedom|from "d3"|src\/plot/);
-    for (const [, next] of code.matchAll(/^(?:import|export) .*"\.\/(.+)";$/gm)) reached.add(next);
+    expect(code).not.toMatch(/observablehq|linkedom|"d3"|Contours of the objective/);
+    for (const [, next] of code.matchAll(/(?:from|import) ?"\.\/([^"]+)"/g)) reached.add(next);
   }
   expect(reached.size).toBeGreaterThan(1);
 });

@@ -41,7 +41,13 @@ export interface Frame {
 }
 
 /** What is drawn at one depth. A moving layer shows a descent as it stood at an epoch. */
-export type Layer = { still(frame: Frame): Markish[] } | { moving(frame: Frame, epoch: number): Markish[] };
+export type Layer = StillLayer | { moving(frame: Frame, epoch: number): Markish[] };
+
+interface StillLayer {
+  still(frame: Frame): Markish[];
+  /** What takes the layer's place while a descent has not reached some epoch. */
+  until?: { epoch: number; before(epoch: number): Markish[] };
+}
 
 /**
  * A plot that has not been drawn yet, and so has no size. `toSvg`, `toElement` and `animate` draw it.

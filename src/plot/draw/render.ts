@@ -159,10 +159,13 @@ export function render(figure: Figure, document: Document, options: DrawOptions 
 
   // An inner <svg> clips its marks with no id, so any number of plots can share a page.
   const inside = add(svg, "svg", { x: left, y: top, width: frame.width, height, "text-anchor": "middle" });
-  const layers = figure.layers.map((layer) => ({ layer, group: add(inside, "g", {}) }));
-  for (const { layer, group } of layers) {
-    if ("still" in layer) group.append(...drawMarks(layer.still(frame), figure, frame, document));
-  }
+  const draw = (marks: Markish[]): Element[] => drawMarks(marks, figure, frame, document);
+  const layers = figure.layers.map((layer) => {
+    const group = add(inside, "g", {});
+    const still = "still" in layer ? draw(layer.still(frame)) : [];
+    group.append(...still);
+    return { layer, group, still };
+  });
 
   y = top + height + 2 * lineHeight + (frame.notes.size > 0 ? 5 : 1);
   for (const line of wrap([...frame.notes].join(" "), width - 2 * edge, 11).filter(Boolean)) {
@@ -182,8 +185,10 @@ export function render(figure: Figure, document: Document, options: DrawOptions 
   return {
     element: svg,
     show(epoch: number): void {
-      for (const { layer, group } of layers) {
-        if ("moving" in layer) group.replaceChildren(...drawMarks(layer.moving(frame, epoch), figure, frame, document));
+      for (const { layer, group, still } of layers) {
+        if ("moving" in layer) group.replaceChildren(...draw(layer.moving(frame, epoch)));
+        else if (layer.until)
+          group.replaceChildren(...(epoch < layer.until.epoch ? draw(layer.until.before(epoch)) : still));
       }
     },
   };

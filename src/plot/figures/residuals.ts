@@ -56,15 +56,15 @@ export function predictedPlot({ target, actual, predicted, labels, notes }: Outc
   const scatter = { x, y, points: pair(actual, predicted), labels, notes };
   const figure = againstLine("Predicted against actual", scatter, "a perfect prediction", (value) => value);
   if (!approach) return figure;
-  const [points, ideal, labelled] = figure.layers;
+  const [points, ideal, ...labelled] = figure.layers;
   const early = (epoch: number): Markish[] => [
     cloud(pair(actual, approach.predictedAt(epoch)), seriesStroke(0).stroke),
   ];
-  const atEnd = (layer: Layer | undefined, before: (epoch: number) => Markish[]): Layer => ({
-    moving: (frame, epoch) =>
-      epoch < approach.lastEpoch ? before(epoch) : layer && "still" in layer ? layer.still(frame) : [],
+  const last = (layer: Layer, before: (epoch: number) => Markish[]): Layer => ({
+    ...layer,
+    until: { epoch: approach.lastEpoch, before },
   });
-  return { ...figure, layers: [atEnd(points, early), ideal, atEnd(labelled, () => [])] };
+  return { ...figure, layers: [last(points, early), ideal, ...labelled.map((layer) => last(layer, () => []))] };
 }
 
 /** Residuals against predictions, where a curve or a funnel shows what the model has missed. */

@@ -78,10 +78,10 @@ function goalOf(run: Run): Goal {
   return { measure: "coefficients", promise: 1e-6, aim: isQuick ? 1e-10 : problem.hasMatrix ? 1e-7 : blindAim };
 }
 
-function limitOf({ problem, method }: Run): number {
+function limitOf({ problem, method, options }: Run): number {
   if (isNewton(method) && problem.hasMatrix) return 500;
-  // An epoch of the dual is up to fifty passes, unless the caller counts them.
-  if (method === "dual") return Math.round(Math.min(Math.max(patientWork / (200 * problem.work), 500), 5000));
+  // An epoch of the dual is up to fifty passes, and one that was asked for by name never gives way to another method.
+  if (options.method === "dual") return Math.round(Math.min(Math.max(patientWork / (200 * problem.work), 500), 5000));
   const { rowCount, entriesPerRow } = problem.parts.costs;
   const epochWork = isStochastic(method) ? 16 * rowCount * (entriesPerRow + 16) + 50_000 : 0;
   return Math.round(

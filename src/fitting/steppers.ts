@@ -116,9 +116,29 @@ function sharpening(parts: StepperParts, first: Stepper): Stepper {
   };
 }
 
+/** The dual takes a few epochs on most rows, and thousands where a column in large units swamps the others. */
+const patienceWithDual = 12;
+
+/** The dual, and L-BFGS on the rounded hinge from where that has got to if it proves slow. */
+function* dualAtFirst(parts: StepperParts): Task<Stepper> {
+  const { problem, options, judge, notes, isStepwise } = parts;
+  const { delta } = problem;
+  let step = yield* dual(problem, judge, seedOf(options), isStepwise);
+  if (options.method === "dual") return step;
+  let left = patienceWithDual * (isStepwise ? 50 : 1);
+  return function* (current: Evaluation): Task<Evaluation | undefined> {
+    if (left-- !== 0) return yield* step(current);
+    notes.add('The dual was slow on these columns, so "lbfgs" finished the fit.');
+    problem.delta = delta / 16;
+    judge.lowerBound = undefined;
+    step = yield* untunedStepper({ ...parts, method: "lbfgs" });
+    return yield* problem.evaluate(current.point);
+  };
+}
+
 export function* untunedStepper(parts: StepperParts): Task<Stepper> {
-  const { problem, method, options, judge, isStepwise } = parts;
-  if (method === "dual") return yield* dual(problem, judge, seedOf(options), isStepwise);
+  const { problem, method } = parts;
+  if (method === "dual") return yield* dualAtFirst(parts);
   const step = yield* smoothStepper(parts);
   return problem.parts.loss === "hinge" ? sharpening(parts, step) : step;
 }

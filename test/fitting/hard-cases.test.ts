@@ -36,6 +36,22 @@ describe("the hinge", () => {
     }
   });
 
+  test("is quick on thousands of levels beside one column in large units", () => {
+    const table = {
+      price: noise(4200, 1).map(([value]) => 3e4 + 1e4 * value),
+      shop: Array.from({ length: 4200 }, (_, row) => `s${row % 2100}`),
+    };
+    const sold = makeTarget(
+      "hinge",
+      table.price.map((price, row) => price / 1e4 - 3 + Math.sin(row % 2100)),
+    );
+    const options = { target: "sold", features: ["price", "shop"], loss: "hinge", l2: 1e-3, standardize: false };
+    const model = fit({ ...table, sold }, options);
+    const best = fit({ ...table, sold }, { ...options, method: "lbfgs", tolerance: 1e-6 });
+    expect(Math.abs(model.objective / best.objective - 1)).toBeLessThan(1e-4);
+    expect(model.passes).toBeLessThan(2000);
+  });
+
   test("finds the widest margin between separable classes in large units", () => {
     const model = fit([1e5, 2e5, 6e5, 7e5], [0, 0, 1, 1], { loss: "hinge", l2: 1e-6, standardize: false });
     expect(model.coefficients[0] * 2e5).toBeCloseTo(1, 4);

@@ -11,7 +11,7 @@ import { type PenaltySettings, valueUnit } from "../objective/penalty.ts";
 import type { Problem } from "../objective/problem.ts";
 import { factorOf } from "../solvers/newton.ts";
 import { type Fitted, measureFit } from "../statistics/fit-statistics.ts";
-import { addUncertainty } from "../statistics/uncertainty.ts";
+import { addUncertainty, centreClasses } from "../statistics/uncertainty.ts";
 import { counted } from "../table/messages.ts";
 import { showLimit } from "./divergence.ts";
 import { mostForMatrix } from "./methods.ts";
@@ -99,6 +99,9 @@ export function* finish(result: Result): Task<Model> {
   const { outputs, width } = scaling;
   const objective = problem.trueValue(standard) * valueUnit(survey, scaling, penalty.reduction);
   checkRepresentable(result, objective);
+  // Standard errors are those of classes that sum to 0, and a start or Adam's steps may have left them otherwise.
+  const isLoose = outputs > 1 && !problem.isPenalised && status === "converged";
+  if (isLoose && options.rate === undefined) centreClasses(parameters, outputs, width);
   const firsts = outputs > 1 ? Array.from({ length: outputs }, (_, output) => output * width) : undefined;
   const coefficientsFrom = (first: number): number[] => toList(parameters, first + 1, first + width);
   const model = {

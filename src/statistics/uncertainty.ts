@@ -77,13 +77,14 @@ function inflation({ kept, width }: Scaling, factor: Triangle, inverse: Triangle
   return factors;
 }
 
-/** Removes what pinning the softmax added: the part of each row that is the same for every class. */
-function centreClasses(rows: Float64Array, { size, outputs, kept }: Scaling): void {
+/** Removes the part of each row that is the same for every class, which a softmax cannot see. */
+export function centreClasses(rows: Float64Array, outputs: number, width: number): void {
+  const size = outputs * width;
   for (let start = 0; start < rows.length; start += size) {
-    for (let place = start; place < start + kept.length; place++) {
+    for (let place = start; place < start + width; place++) {
       let sum = 0;
-      for (let index = place; index < start + size; index += kept.length) sum += rows[index];
-      for (let index = place; index < start + size; index += kept.length) rows[index] -= sum / outputs;
+      for (let index = place; index < start + size; index += width) sum += rows[index];
+      for (let index = place; index < start + size; index += width) rows[index] -= sum / outputs;
     }
   }
 }
@@ -128,7 +129,7 @@ export function* addUncertainty(
     lone = sandwich.lone;
     dispersion = 1;
   }
-  if (scaling.outputs > 1) centreClasses(rows, scaling);
+  if (scaling.outputs > 1) centreClasses(rows, scaling.outputs, scaling.kept.length);
   const { standardErrors, centre, factor } = inUserUnits(fitted, rows, Math.sqrt(dispersion / survey.weight));
   statistics.uncertainty = {
     errors,

@@ -80,6 +80,12 @@ describe("far from the minimum", () => {
     expect(hinge(800).intercept + 800).toBeCloseTo(hinge(0).intercept, 2);
   });
 
+  test("three classes end with the same coefficients", () => {
+    const y = makeTarget("classes", first(x));
+    const model = fit(x, y, { loss: "logistic", start: Array(12).fill(2) });
+    expect(coefficientError(x, model, fit(x, y, { loss: "logistic" }))).toBeLessThan(1e-6);
+  });
+
   test("an offset or a start that overflows the mean is named", () => {
     const y = makeTarget("poisson", first(x));
     const offset = x.map((_, row) => 100 * row);

@@ -260,7 +260,7 @@ test("Huber's delta on wide data is not taken from a fit that passes through eve
 
 test("wide columns far from zero, with no intercept, do not pass for converged after a few steps", () => {
   const { x, scores } = makeRows({ rows: 20, columns: 900, seed: 5 });
-  const far = x.map((row) => row.map((value) => value + 1e8));
+  const far = x.map((row) => row.map((value) => value + 1e12));
   const options = { l1: 0.3, intercept: false, method: "lbfgs", epochs: 30 };
   expect(fit(far, makeTarget("squared", scores), options).status).toBe("stopped");
 });

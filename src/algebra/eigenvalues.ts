@@ -39,8 +39,12 @@ function largestOfTridiagonal(size: number): number {
   return scaled * x;
 }
 
-/** The largest eigenvalue of L L', or of its inverse (Lanczos 1950). */
-function largestEigenvalue(factor: Triangle, isInverse: boolean, tolerance: number): number {
+/** The largest eigenvalue of L L', or of its inverse (Lanczos 1950). It leaves `steps` rows in the bands, where it is `top`. */
+function largestEigenvalue(
+  factor: Triangle,
+  isInverse: boolean,
+  tolerance: number,
+): { value: number; steps: number; top: number } {
   const { size } = factor;
   const steps = Math.min(size, mostSteps);
   const basis = steps * size <= smallBasis.length ? smallBasis : zeros(steps * size);
@@ -69,16 +73,28 @@ function largestEigenvalue(factor: Triangle, isInverse: boolean, tolerance: numb
     if (!isSpent && (step < 7 || step % 4 !== 3)) continue;
     const previous = estimate;
     estimate = largestOfTridiagonal(step + 1);
-    if (isSpent || estimate - previous < tolerance * estimate) return estimate / unit;
+    if (isSpent || estimate - previous < tolerance * estimate)
+      return { value: estimate / unit, steps: step + 1, top: estimate };
   }
 }
 
-/** The largest eigenvalue of L L'. */
-export function steepestCurvature(factor: Triangle): number {
-  return largestEigenvalue(factor, false, factor.size <= mostSteps ? 1e-13 : 1e-8);
+/** The largest and the smallest eigenvalue of L L'. */
+export function extremeCurvatures(factor: Triangle): { steepest: number; flattest: number } {
+  const { size } = factor;
+  const isSmall = size <= mostSteps;
+  const { value: steepest, steps, top } = largestEigenvalue(factor, false, isSmall ? 1e-13 : 1e-8);
+  if (steps === size) {
+    // The bands then have every eigenvalue, and the smallest is the largest of their mirror image.
+    for (let row = 0; row < size; row++) bands[2 * row] = 2 * top - bands[2 * row];
+    const share = 2 - largestOfTridiagonal(size) / top;
+    if (share > 1e-9) return { steepest, flattest: share * steepest };
+  }
+  // From the inverse, it keeps its digits however small it is.
+  return { steepest, flattest: 1 / largestEigenvalue(factor, true, isSmall ? 1e-10 : 3e-3).value };
 }
 
-/** The smallest eigenvalue of L L', found from the inverse so that it keeps its digits however small it is. */
-export function flattestCurvature(factor: Triangle): number {
-  return 1 / largestEigenvalue(factor, true, factor.size <= mostSteps ? 1e-10 : 3e-3);
+export function conditionOf(factor: Triangle): number {
+  if (factor.size < 2) return 1;
+  const { steepest, flattest } = extremeCurvatures(factor);
+  return Math.max(1, steepest / flattest);
 }

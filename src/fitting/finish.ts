@@ -1,6 +1,6 @@
 // From where a method ended to the model that the user gets.
 import type { Triangle } from "../algebra/cholesky.ts";
-import { flattestCurvature, steepestCurvature } from "../algebra/eigenvalues.ts";
+import { conditionOf } from "../algebra/eigenvalues.ts";
 import { FallLineError } from "../base/error.ts";
 import { dot, largest, toList, zeros } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
@@ -65,15 +65,17 @@ function whyNoErrors({ setup, problem, outcome }: Result, residualDegrees: numbe
   return undefined;
 }
 
-function addConditioning(model: ModelBase, { setup, problem, penalty }: Result, factor: Triangle): void {
+function addConditioning(model: ModelBase, { setup, penalty }: Result, factor: Triangle): void {
   const { survey, scaling, rank } = setup;
-  const multiple = valueUnit(survey, scaling, penalty.reduction) / scaling.target.unit ** 2;
-  const { stableRateLimit, conditionNumber } = conditioning(factor, multiple || 1, scaling);
-  const scaled =
-    rank && problem.parts.quadratic ? rank.condition : steepestCurvature(factor) / flattestCurvature(factor);
+  // The curvature of plain least squares is twice the columns' mean products.
+  const isProducts = factor === rank?.factor;
+  const multiple =
+    (valueUnit(survey, scaling, penalty.reduction) / scaling.target.unit ** 2 || 1) * (isProducts ? 2 : 1);
+  const { stableRateLimit, conditionNumber } = conditioning(factor, multiple, scaling);
+  const scaled = isProducts ? rank.condition : conditionOf(factor);
   if (stableRateLimit !== undefined) model.stableRateLimit = stableRateLimit;
   if (conditionNumber !== undefined) model.conditionNumber = conditionNumber;
-  if (Number.isFinite(scaled)) model.scaledConditionNumber = Math.max(1, scaled);
+  if (Number.isFinite(scaled)) model.scaledConditionNumber = scaled;
   const { rate } = setup.options;
   if (
     rate !== undefined &&
@@ -126,9 +128,8 @@ export function* finish(result: Result): Task<Model> {
   } as Model;
   if (loss === "huber") model.delta = options.delta ?? problem.delta * scaling.target.unit;
   if (options.rate !== undefined) model.rate = options.rate;
-  const factor =
-    standard.curvature && standard.point.length > 0 && loss !== "hinge" ? factorOf(standard.curvature) : undefined;
-  if (factor) addConditioning(model, result, factor);
+  const factor = loss === "squared" && rank ? rank.factor : standard.curvature && factorOf(standard.curvature);
+  if (factor && factor.size > 0 && loss !== "hinge") addConditioning(model, result, factor);
 
   const { point, sums } = standard;
   const { ridge, lasso } = problem.parts;
@@ -149,9 +150,9 @@ export function* finish(result: Result): Task<Model> {
   };
   model.statistics = measureFit(fitted, status === "converged" && !problem.isPenalised);
   const reason = whyNoErrors(result, model.statistics.residualDegrees);
-  const information = loss === "squared" || loss === "gamma" ? rank?.factor : factor;
+  const information = loss === "gamma" ? rank?.factor : factor;
   if (reason) model.notes.push(`There are no standard errors, since ${reason}.`);
-  else if (information) {
+  else if (information && information.size > 0) {
     const lone = yield* addUncertainty(model.statistics, fitted, information, options.errors ?? "classical");
     if (lone > 0)
       model.notes.push(

@@ -1,7 +1,7 @@
 // A whole fit, as a task that any holder of rows can drive.
-import { flattestCurvature, steepestCurvature } from "../algebra/eigenvalues.ts";
+import { conditionOf } from "../algebra/eigenvalues.ts";
 import type { FitOptions } from "../base/options.ts";
-import { toList } from "../base/vector.ts";
+import { toList, zeros } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
 import type { Model, Step } from "../model/model.ts";
 import { type PenaltySettings, valueUnit } from "../objective/penalty.ts";
@@ -28,14 +28,9 @@ export function givenPenalty({ l1 = 0, l2 = 0, standardize = true, reduction = "
 }
 
 /** The exact answer, as a run of one step. */
-function* exactOutcome(
-  { survey, scaling, options }: Setup,
-  problem: Problem,
-  solution: LeastSquares,
-  isWatched: boolean,
-): Task<Outcome> {
+function* exactOutcome({ survey, scaling, options }: Setup, solution: LeastSquares, isWatched: boolean): Task<Outcome> {
   const { point, parameters, value } = solution;
-  const standard = yield* problem.evaluate(point);
+  const standard = { point, value, gradient: zeros(point.length) };
   const outcome: Outcome = { last: standard, standard, parameters, status: "converged", epochs: 1, notes: [] };
   if (!isWatched && !options.trace) return outcome;
   const objective = value * valueUnit(survey, scaling, options.reduction ?? "mean");
@@ -52,9 +47,7 @@ function* exactOutcome(
 
 function trusted(problem: Problem): Problem {
   if (!problem.parts.quadratic) return problem;
-  const curvature = problem.expectedCurvature();
-  const factor = factorOf(curvature);
-  const isSound = factor.size === 0 || steepestCurvature(factor) / flattestCurvature(factor) < trustedCondition;
+  const isSound = conditionOf(factorOf(problem.expectedCurvature())) < trustedCondition;
   return isSound ? problem : problem.with({ quadratic: undefined });
 }
 
@@ -96,7 +89,7 @@ function* attempt(job: Job, isWatched: boolean): Task<Model> {
   if (options.start && method === "exact") givenStart(options.start, features, setup.scaling);
   const outcome =
     solution && method === "exact"
-      ? yield* exactOutcome(setup, problem, solution, isWatched)
+      ? yield* exactOutcome(setup, solution, isWatched)
       : yield* runMethod({
           problem,
           method,

@@ -7,7 +7,7 @@ import type { Costs } from "../compute/requests.ts";
 import type { Task } from "../compute/task.ts";
 import { losses } from "../objective/losses.ts";
 import { type PenaltySettings, standardPenalty } from "../objective/penalty.ts";
-import { Problem, quadraticFrom } from "../objective/problem.ts";
+import { Problem, Quadratic, quadraticFrom } from "../objective/problem.ts";
 import { analyseRank, fullRank, type Rank } from "../objective/rank.ts";
 import { Scaling, spreadOf, type TargetScale } from "../objective/scaling.ts";
 import { glimpse, type Survey, surveyRows } from "../objective/survey.ts";
@@ -192,8 +192,11 @@ export function* leastSquaresProblem(setup: Setup, rank: Rank): Task<{ problem: 
     options.method === "exact" || isSmall(setup),
     costs.isRemote,
   );
-  const curvature = scaling.matrixFromFrame(rank.matrix, 2 / survey.weight);
-  factorOf(curvature, { ...rank.factor, entries: times(Math.SQRT2, rank.factor.entries) });
-  const quadratic = { anchor: solution.point, value: solution.value, gradient: zeros(scaling.size), curvature };
+  function curvature(): Float64Array {
+    const matrix = scaling.matrixFromFrame(rank.matrix, 2 / survey.weight);
+    factorOf(matrix, { ...rank.factor, entries: times(Math.SQRT2, rank.factor.entries) });
+    return matrix;
+  }
+  const quadratic = new Quadratic(solution.point, solution.value, zeros(scaling.size), curvature);
   return { problem: new Problem({ loss: "squared", survey, scaling, costs, delta: 0, quadratic }), solution };
 }

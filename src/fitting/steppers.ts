@@ -1,7 +1,7 @@
 // Builds each method for a problem, with nothing left for the caller to tune.
 
 import { factoriseFloored } from "../algebra/cholesky.ts";
-import { flattestCurvature, steepestCurvature } from "../algebra/eigenvalues.ts";
+import { extremeCurvatures } from "../algebra/eigenvalues.ts";
 import type { FitOptions } from "../base/options.ts";
 import { plus } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
@@ -38,7 +38,7 @@ function scaledCurvatures(problem: Problem): { steepest: number; flattest: numbe
     .expectedCurvature()
     .map((entry, index) => entry / roots[Math.floor(index / size)] / roots[index % size]);
   const factor = factoriseFloored(scaled);
-  return { steepest: steepestCurvature(factor), flattest: flattestCurvature(factor) };
+  return extremeCurvatures(factor);
 }
 
 /**
@@ -104,9 +104,11 @@ function* smoothStepper(
 /** The hinge is solved with its corner rounded, and the rounding is narrowed whenever it is what holds the fit back. */
 function sharpening(parts: StepperParts, first: Stepper): Stepper {
   const { problem, judge } = parts;
+  // Where many rows sit in the corner, Newton's step is short however far the minimum is. It soon gets out, if let.
+  const share = parts.method === "newton" || parts.method === "coordinate" ? 1e-4 : 0.5;
   let step = first;
   return function* (current: Evaluation): Task<Evaluation | undefined> {
-    const next = judge.gap > problem.roundingGap(current) / 2 ? yield* step(current) : undefined;
+    const next = judge.gap > share * problem.roundingGap(current) ? yield* step(current) : undefined;
     if (next || problem.delta < 1e-9) return next;
     problem.delta /= 4;
     step = yield* smoothStepper(parts, judge.measured?.curvature);

@@ -1,5 +1,5 @@
 import type { Triangle } from "../algebra/cholesky.ts";
-import { flattestCurvature, steepestCurvature } from "../algebra/eigenvalues.ts";
+import { extremeCurvatures } from "../algebra/eigenvalues.ts";
 import { largest, zeros } from "../base/vector.ts";
 import type { Scaling } from "./scaling.ts";
 
@@ -32,9 +32,9 @@ export function conditioning(factor: Triangle, multiple: number, scaling: Scalin
     }
   }
   const user = { size, stride: size, entries };
-  const steepest = steepestCurvature(user);
+  const { steepest, flattest } = extremeCurvatures(user);
   return {
     stableRateLimit: usable(2 / (multiple * steepest) / unit / unit),
-    conditionNumber: usable(Math.max(1, steepest / flattestCurvature(user))),
+    conditionNumber: usable(Math.max(1, steepest / flattest)),
   };
 }

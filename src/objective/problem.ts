@@ -9,11 +9,24 @@ import type { Scaling } from "./scaling.ts";
 import type { Survey } from "./survey.ts";
 
 /** The mean squared loss near an anchor, which is all that there is to know of it. Steps on it read no rows. */
-export interface Quadratic {
-  anchor: Float64Array;
-  value: number;
-  gradient: Float64Array;
-  curvature: Float64Array;
+export class Quadratic {
+  readonly anchor: Float64Array;
+  readonly value: number;
+  readonly gradient: Float64Array;
+  private made: Float64Array | (() => Float64Array);
+
+  /** @param curvature It is made when first needed, which for an exact fit is never. */
+  constructor(anchor: Float64Array, value: number, gradient: Float64Array, curvature: () => Float64Array) {
+    this.anchor = anchor;
+    this.value = value;
+    this.gradient = gradient;
+    this.made = curvature;
+  }
+
+  get curvature(): Float64Array {
+    if (typeof this.made === "function") this.made = this.made();
+    return this.made;
+  }
 }
 
 export interface ProblemParts {
@@ -40,12 +53,9 @@ export function quadraticFrom(matrix: Float64Array, { frame }: Survey, scaling: 
   const spread = target.unit * frame.scale[width];
   const own = width * (width + 1);
   const withTarget = plus(matrix.subarray(own), -centre, matrix);
-  return {
-    anchor: zeros(scaling.size),
-    value: (withTarget[width] - centre * withTarget[0]) / weight / spread ** 2,
-    gradient: scaling.sumsFromFrame(withTarget, -2 / (weight * spread)),
-    curvature: scaling.matrixFromFrame(matrix, 2 / weight),
-  };
+  const value = (withTarget[width] - centre * withTarget[0]) / weight / spread ** 2;
+  const gradient = scaling.sumsFromFrame(withTarget, -2 / (weight * spread));
+  return new Quadratic(zeros(scaling.size), value, gradient, () => scaling.matrixFromFrame(matrix, 2 / weight));
 }
 
 function addDiagonal(matrix: Float64Array, diagonal: Float64Array | undefined): Float64Array {

@@ -7,7 +7,7 @@ import {
   solveUpper,
   type Triangle,
 } from "../algebra/cholesky.ts";
-import { flattestCurvature, steepestCurvature } from "../algebra/eigenvalues.ts";
+import { conditionOf } from "../algebra/eigenvalues.ts";
 import { randomAt } from "../base/random.ts";
 import { addTo, dot, zeros } from "../base/vector.ts";
 import { ask, type Task } from "../compute/task.ts";
@@ -77,8 +77,7 @@ function standardise(survey: Survey, { factor, kept }: Factorisation, matrix: Fl
     }
   }
   const standard = { size, stride: size, entries };
-  const condition = size > 1 ? steepestCurvature(standard) / flattestCurvature(standard) : 1;
-  return { kept, factor: standard, condition: Math.max(condition, 1), blurred, matrix };
+  return { kept, factor: standard, condition: conditionOf(standard), blurred, matrix };
 }
 
 /** The rank of all the columns, if they are plainly independent. Those of a sample are then so in the whole. */

@@ -8,6 +8,7 @@ import type { Task } from "../compute/task.ts";
 import type { Evaluation } from "../objective/objective.ts";
 import type { Problem } from "../objective/problem.ts";
 import { listSome, show } from "../table/messages.ts";
+import { factorOf } from "./newton.ts";
 
 /** A direction is suspect when its curvature is this share of what the columns would lead one to expect. */
 const collapsed = 1e-6;
@@ -31,7 +32,13 @@ export function* runawayDirection(
   if (march && isCollapsed(march, 1e-10)) return march;
 
   // One long step can land where nothing is left to measure. Inverse iteration finds the flattest direction there.
-  const factor = factoriseFloored(curvature, undefined, 1e-15);
+  const usual = factorOf(curvature);
+  const isFloored = at.point.some(
+    (_, row) =>
+      !(usual.entries[row * (usual.stride + 1)] ** 2 > 1e-7 * curvature[row * (at.point.length + 1)]) ||
+      curvature[row * (at.point.length + 1)] <= 0,
+  );
+  const factor = isFloored ? factoriseFloored(curvature, undefined, 1e-15) : usual;
   let flattest: Float64Array = zeros(at.point.length).map((_, index) => randomAt(0, index) - 0.5);
   for (let round = 0; round < 3; round++) {
     flattest = solve(factor, multiply(expected, flattest));

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { Pool } from "../../src/compute/pool.ts";
 import { fit } from "../../src/index.ts";
@@ -145,4 +146,13 @@ describe("on many rows", () => {
     vi.restoreAllMocks();
     expect(fit(matrix, y, { threads: 2 })).toEqual(fit(matrix, y, { threads: 1 }));
   });
+});
+
+test("a hinge fit does not settle where a whole class sits in the corner", () => {
+  const [x, y, options] = JSON.parse(
+    readFileSync(new URL("../fixtures/hinge-in-a-corner.json", import.meta.url), "utf8"),
+  );
+  const { value } = plainObjective(x, y, options, [[-0.71216, 0, -6.5178e-6]]);
+  expect(value).toBeLessThan(0.795);
+  expect(fit(x, y, options).objective).toBeLessThan(value * (1 + 1e-4));
 });

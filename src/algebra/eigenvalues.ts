@@ -87,7 +87,7 @@ export function extremeCurvatures(factor: Triangle): { steepest: number; flattes
     // The bands then have every eigenvalue, and the smallest is the largest of their mirror image.
     for (let row = 0; row < size; row++) bands[2 * row] = 2 * top - bands[2 * row];
     const share = 2 - largestOfTridiagonal(size) / top;
-    if (share > 1e-9) return { steepest, flattest: share * steepest };
+    if (share > 1e-11) return { steepest, flattest: share * steepest };
   }
   // From the inverse, it keeps its digits however small it is.
   return { steepest, flattest: 1 / largestEigenvalue(factor, true, isSmall ? 1e-10 : 3e-3).value };

@@ -3,8 +3,8 @@ import * as layout from "../kernels/layout.ts";
 import type { Block, Rows } from "./rows.ts";
 import type { Workspace } from "./workspace.ts";
 
-const none = new Float64Array(0);
-const noWords = new Int32Array(0);
+const none = /* @__PURE__ */ new Float64Array(0);
+const noWords = /* @__PURE__ */ new Int32Array(0);
 
 /** Allocates `count` doubles, and writes their address in a field of a task. */
 export function allocateField(space: Workspace<unknown>, task: number, field: number, count: number): number {
@@ -53,8 +53,53 @@ export function readBlock(rows: Rows, start: number, end: number): Block {
     weights: zeros(count).fill(1),
     offsets: zeros(count),
   };
-  rows.read(start, end, block, 0);
+  for (let from = start, step = Math.max(rows.grain, 2048); from < end; from += step) {
+    rows.read(from, Math.min(from + step, end), block, from - start);
+  }
   return block;
+}
+
+/** Compressed sparse rows, in typed arrays. */
+type Entries = Record<
+  "starts" | "indices" | "values",
+  ArrayLike<number> & { subarray(start: number, end: number): ArrayLike<number> }
+>;
+
+/** Copies the sparse entries of rows `start` up to `end` into a block, from its row `at`. */
+export function copyEntries(
+  { starts, indices, values }: Entries,
+  start: number,
+  end: number,
+  block: Block,
+  at: number,
+): void {
+  const first = block.starts[at];
+  const shift = first - starts[start];
+  block.indices.set(indices.subarray(starts[start], starts[end]), first);
+  block.values.set(values.subarray(starts[start], starts[end]), first);
+  for (let row = start + 1; row <= end; row++) block.starts[at + row - start] = starts[row] + shift;
+}
+
+/** A copy of more values than this, about 300 MB, is not worth the passes that it would speed. */
+const mostKept = 2.5e7;
+
+/** The same rows, from a copy if they are slow to read and few enough. Remainders are still worked out. */
+export function keptRows(rows: Rows): Rows {
+  const { count, denseColumns, sparseColumns } = rows;
+  if (!rows.isComputed || count * (denseColumns + 3) + rows.entries(0, count) > mostKept) return rows;
+  const all = readBlock(rows, 0, count);
+  function read(start: number, end: number, block: Block, at: number): void {
+    if (block.remainders) {
+      rows.read(start, end, block, at);
+      return;
+    }
+    block.dense.set(all.dense.subarray(start * denseColumns, end * denseColumns), at * denseColumns);
+    block.targets.set(all.targets.subarray(start, end), at);
+    if (rows.weighted) block.weights.set(all.weights.subarray(start, end), at);
+    if (rows.hasOffset) block.offsets.set(all.offsets.subarray(start, end), at);
+    if (sparseColumns > 0) copyEntries(all, start, end, block, at);
+  }
+  return { ...rows, isComputed: false, read };
 }
 
 /** The same rows, with no weight on those that `keep` turns down. */

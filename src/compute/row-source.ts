@@ -3,7 +3,7 @@ import { type LossName, lossNames } from "../base/options.ts";
 import { copy, zeros } from "../base/vector.ts";
 import * as layout from "../kernels/layout.ts";
 import { readLoss, readMedian, readMoments, readProducts, readSandwich } from "./answers.ts";
-import { maskRows, readBlock } from "./blocks.ts";
+import { keptRows, maskRows, readBlock } from "./blocks.ts";
 import { type Pass, runPass } from "./pass.ts";
 import { threadCount } from "./pool.ts";
 import type * as requests from "./requests.ts";
@@ -45,7 +45,7 @@ let workSoFar = 0;
 /** Answers requests by running kernels over rows. */
 export class RowSource {
   readonly costs: requests.Costs;
-  private readonly rows: Rows;
+  private rows: Rows;
   private readonly storage: Storage;
   private readonly loss: number;
   private readonly outputs: number;
@@ -104,11 +104,16 @@ export class RowSource {
 
   private prepare(request: Request): { pass: Pass; plan: Plan; threads: number } {
     const { storage, outputs } = this;
+    // A pass for the loss is followed by several more, which repay keeping the terms that a table has to work out.
+    if (request.kind === "loss" && !request.sample) this.rows = keptRows(this.rows);
     const rows = this.masked(request);
     const { frame, shift, scale } = this.stored(request.frame ?? this.typicalFrame(rows));
     const plan = this.plan(request, frame);
     const combine = plan.combine ?? "add";
-    const size = blockRows(rows, combine === "serial" ? 0 : (24 * plan.length) / Math.min(plan.work, 1200));
+    const size = blockRows(
+      rows,
+      combine === "serial" ? 0 : Math.max((16 * plan.length) / plan.work, Math.sqrt(plan.length)),
+    );
     const sample = "sample" in request ? request.sample : undefined;
     let schedule = sample ? sampled(rows, size, sample) : inOrder(rows, size);
     if (request.kind === "epoch")
@@ -178,6 +183,7 @@ export class RowSource {
           kernel: layout.RESIDUALS_KERNEL,
           length: stride,
           work: 4 * linear,
+          room: layout.RESIDUAL_ROWS * (2 * width + 4),
           lists,
           combine: "add-extended",
           read,

@@ -35,6 +35,8 @@ export interface Rows {
   hasOffset: boolean;
   /** Whether any dense column is a power or a product, and so has remainders. */
   derived: boolean;
+  /** Whether `read` works values out from columns in memory, which takes several times as long as copying them. */
+  isComputed?: boolean;
   /** The fewest rows that are worth a call of `read`: 1 in memory, thousands on disk. */
   grain: number;
   /** At least the number of sparse entries in rows `start` up to `end`. It takes constant time. */

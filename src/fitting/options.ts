@@ -176,6 +176,6 @@ export function checkOptions(options: unknown): FitOptions {
     const issue = value === undefined ? undefined : v.safeParse(schema, value).issues?.[0];
     if (issue) throw badOption(`Option ${name} must be ${issue.message}; found ${show(issue.input)}.`);
   }
-  refuseContradictions(options);
+  if (Object.keys(options).length > 0) refuseContradictions(options);
   return options;
 }

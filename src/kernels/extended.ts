@@ -6,6 +6,7 @@ import {
   INDICES,
   PARAMETERS,
   REMAINDERS,
+  RESIDUAL_ROWS,
   ROW_COUNT,
   SCALE,
   SHIFT,
@@ -114,8 +115,7 @@ function scaleExactly(task: usize, row: i32, u: usize): void {
 }
 
 /** Adds weight * (value + rest) * u to a vector of sums, as far as the stored column `last`. */
-function addRow(task: usize, row: i32, weight: f64, value: f64, rest: f64, sums: usize, last: i32): void {
-  const u = roomOf(task);
+function addRow(task: usize, row: i32, u: usize, weight: f64, value: f64, rest: f64, sums: usize, last: i32): void {
   const width = word(task, WIDTH);
   const gap = at(0, word(task, SUM_COUNT) >> 1);
   const factor = both(weight * value);
@@ -155,20 +155,19 @@ export function extendedProducts(task: usize): void {
       const weight = get(weightsOf(task), place);
       scaleExactly(task, row, u);
       for (let column = 0; column < word(task, DENSE_COLUMNS) + 2; column++) {
-        addRow(task, row, weight, get(u, column), get(u, width + column), at(matrix, column * stride), column);
+        addRow(task, row, u, weight, get(u, column), get(u, width + column), at(matrix, column * stride), column);
       }
       if (word(task, SPARSE_COLUMNS) === 0) continue;
       for (let entry = firstEntry(task, row); entry < firstEntry(task, row + 1); entry++) {
         const column = entryColumn(task, entry);
-        addRow(task, row, weight, entryValue(task, entry), 0, at(matrix, column * stride), column);
+        addRow(task, row, u, weight, entryValue(task, entry), 0, at(matrix, column * stride), column);
       }
     }
   }
 }
 
 /** Leaves r = u . b at `result`, and its remainder after it. The remainders of b follow b. */
-function combine(task: usize, row: i32, result: usize): void {
-  const u = roomOf(task);
+function combine(task: usize, row: i32, u: usize, result: usize): void {
   const width = word(task, WIDTH);
   const b = address(task, PARAMETERS);
   const bRest = at(b, word(task, STRIDE));
@@ -202,22 +201,31 @@ function combine(task: usize, row: i32, result: usize): void {
 
 /** Sums: the totals, with w r^2 as the value, then w r u. */
 export function residuals(task: usize): void {
-  const u = roomOf(task);
   const width = word(task, WIDTH);
-  const result = at(u, 2 * width);
+  const room = roomOf(task);
+  const length = 2 * width + 4;
   const sums = address(task, SUMS);
-  clear(u, 2 * width);
+  clear(room, RESIDUAL_ROWS * length);
   for (let start = 0; start < word(task, ROW_COUNT); start += CHUNK) {
     const count = gather(task, start);
     let squares: f64 = 0;
-    for (let place = 0; place < count; place++) {
-      const row = rowAt(task, place);
-      const weight = get(weightsOf(task), place);
-      inline.always(scaleExactly(task, row, u));
-      inline.always(combine(task, row, result));
-      const r = get(result, 0);
-      squares += weight * r * r;
-      inline.always(addRow(task, row, weight, r, get(result, 1), at(sums, TOTALS), word(task, STRIDE)));
+    // Each stage of a row waits on the one before, so a few rows go through each stage together.
+    for (let from = 0; from < count; from += RESIDUAL_ROWS) {
+      const end = min(from + RESIDUAL_ROWS, count);
+      for (let place = from, u = room; place < end; place++, u = at(u, length)) {
+        inline.always(scaleExactly(task, rowAt(task, place), u));
+      }
+      for (let place = from, u = room; place < end; place++, u = at(u, length)) {
+        inline.always(combine(task, rowAt(task, place), u, at(u, 2 * width)));
+      }
+      for (let place = from, u = room; place < end; place++, u = at(u, length)) {
+        const weight = get(weightsOf(task), place);
+        const r = get(u, 2 * width);
+        squares += weight * r * r;
+        inline.always(
+          addRow(task, rowAt(task, place), u, weight, r, get(u, 2 * width + 1), at(sums, TOTALS), word(task, STRIDE)),
+        );
+      }
     }
     addExtended(at(sums, VALUE), at(0, word(task, SUM_COUNT) >> 1), alone(squares), both(0));
   }

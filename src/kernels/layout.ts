@@ -85,6 +85,9 @@ export const PANEL = CHUNK * 32 + 64;
 export const ROW_LISTS = 3;
 export const OUTPUT_LISTS = 4;
 
+/** The residuals kernel holds this many rows, each twice `WIDTH` and four doubles long. */
+export const RESIDUAL_ROWS = 8;
+
 /** The histogram of residuals has 64 bins for each power of two from 2^-64 to 2^16. */
 export const HISTOGRAM_BINS = 80 * 64;
 

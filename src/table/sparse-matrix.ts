@@ -1,7 +1,8 @@
+import { copyEntries } from "../compute/blocks.ts";
 import { columnName, type Matrix } from "./dense-matrix.ts";
 import type { SparseMatrix } from "./input.ts";
 import { badData, locateRow, show } from "./messages.ts";
-import { asNumber, copyRange, finiteNumber, isNumbers, type Numbers } from "./numbers.ts";
+import { asNumber, finiteNumber, isNumbers, type Numbers } from "./numbers.ts";
 
 /** Compressed sparse rows that the kernels can trust: indices in range, ascending and never repeated in a row. */
 export interface CheckedSparse {
@@ -90,13 +91,7 @@ export function sparseMatrix(x: CheckedSparse): Matrix {
     sparseColumns: x.columns,
     derived: false,
     entries: (start, end) => indptr[end] - indptr[start],
-    read(start, end, block, at) {
-      const first = block.starts[at];
-      const shift = first - indptr[start];
-      copyRange(indices, indptr[start], indptr[end], block.indices, first);
-      copyRange(data, indptr[start], indptr[end], block.values, first);
-      for (let row = start + 1; row <= end; row++) block.starts[at + row - start] = indptr[row] + shift;
-    },
+    read: (start, end, block, at) => copyEntries({ starts: indptr, indices, values: data }, start, end, block, at),
     checkFinite: () => checkValues(x),
   };
 }

@@ -193,6 +193,7 @@ export function tableRows(
     weighted,
     hasOffset: offset >= 0,
     derived: isDerived(products, inputs),
+    isComputed: table.grain === 1,
     grain: table.grain,
     entries: (start, end) => (end - start) * sparse.length,
     read,

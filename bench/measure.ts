@@ -95,7 +95,7 @@ function timeCommand({ data, threads }: Case, { command: [name, ...args] }: Comm
   const command = [...program(name), ...filled];
   const first = timed(() => execute(["time", "--format=%M", `--output=${peakFile}`, ...command], threads));
   const timing = {
-    seconds: repeat(() => execute(command, threads), first.seconds, repeats),
+    seconds: repeat(() => execute(command, threads), first.seconds, { ...repeats, mostSeconds: 20 }),
     megabytes: (Number(readFileSync(peakFile, "utf8")) * 1024) / 1e6,
   };
   if (!data) return timing;

@@ -1,4 +1,4 @@
-import { zeros } from "../base/vector.ts";
+import { copyRange, type TypedNumbers, zeros } from "../base/vector.ts";
 import * as layout from "../kernels/layout.ts";
 import type { Block, Rows } from "./rows.ts";
 import type { Workspace } from "./workspace.ts";
@@ -59,15 +59,9 @@ export function readBlock(rows: Rows, start: number, end: number): Block {
   return block;
 }
 
-/** Compressed sparse rows, in typed arrays. */
-type Entries = Record<
-  "starts" | "indices" | "values",
-  ArrayLike<number> & { subarray(start: number, end: number): ArrayLike<number> }
->;
-
 /** Copies the sparse entries of rows `start` up to `end` into a block, from its row `at`. */
 export function copyEntries(
-  { starts, indices, values }: Entries,
+  { starts, indices, values }: Record<"starts" | "indices" | "values", TypedNumbers>,
   start: number,
   end: number,
   block: Block,
@@ -75,8 +69,8 @@ export function copyEntries(
 ): void {
   const first = block.starts[at];
   const shift = first - starts[start];
-  block.indices.set(indices.subarray(starts[start], starts[end]), first);
-  block.values.set(values.subarray(starts[start], starts[end]), first);
+  copyRange(indices, starts[start], starts[end], block.indices, first);
+  copyRange(values, starts[start], starts[end], block.values, first);
   for (let row = start + 1; row <= end; row++) block.starts[at + row - start] = starts[row] + shift;
 }
 
@@ -93,10 +87,10 @@ export function keptRows(rows: Rows): Rows {
       rows.read(start, end, block, at);
       return;
     }
-    block.dense.set(all.dense.subarray(start * denseColumns, end * denseColumns), at * denseColumns);
-    block.targets.set(all.targets.subarray(start, end), at);
-    if (rows.weighted) block.weights.set(all.weights.subarray(start, end), at);
-    if (rows.hasOffset) block.offsets.set(all.offsets.subarray(start, end), at);
+    copyRange(all.dense, start * denseColumns, end * denseColumns, block.dense, at * denseColumns);
+    copyRange(all.targets, start, end, block.targets, at);
+    if (rows.weighted) copyRange(all.weights, start, end, block.weights, at);
+    if (rows.hasOffset) copyRange(all.offsets, start, end, block.offsets, at);
     if (sparseColumns > 0) copyEntries(all, start, end, block, at);
   }
   return { ...rows, isComputed: false, read };

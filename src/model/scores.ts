@@ -1,7 +1,6 @@
 import { copy, zeros } from "../base/vector.ts";
 import type { Block } from "../compute/rows.ts";
 import { badData, locateRow } from "../table/messages.ts";
-import type { Numbers } from "../table/numbers.ts";
 import type { Layer, Model } from "./model.ts";
 import type { ModelRows } from "./model-rows.ts";
 
@@ -19,31 +18,33 @@ export interface Scored {
 const blockValues = 1 << 15;
 
 /**
- * Four rows at a time, so that the additions overlap. Each row is still added up from left to right, so its score
- * does not depend on the rows around it.
+ * A row from each quarter of the run at a time, so that the additions overlap and memory is read in four long streams.
+ * Each row is still added up from left to right, so its score does not depend on the rows around it.
  */
-function addDense(scores: Float64Array, count: number, dense: Numbers, first: number, slopes: Float64Array): void {
+function addDense(scores: Float64Array, count: number, dense: ArrayLike<number>, slopes: Float64Array): void {
   const width = slopes.length;
-  let row = 0;
-  for (; row + 3 < count; row += 4) {
+  const quarter = count >> 2;
+  const gap = (quarter * width) | 0;
+  // The `| 0` spares each index a check for overflow. `dense` is one run of rows, so none is near it.
+  for (let row = 0, at = 0; row < quarter; row++) {
     let a = scores[row];
-    let b = scores[row + 1];
-    let c = scores[row + 2];
-    let d = scores[row + 3];
-    for (let column = 0, at = first + row * width; column < width; column++, at++) {
+    let b = scores[row + quarter];
+    let c = scores[row + 2 * quarter];
+    let d = scores[row + 3 * quarter];
+    for (let column = 0; column < width; column++, at = (at + 1) | 0) {
       const slope = slopes[column];
       a += slope * dense[at];
-      b += slope * dense[at + width];
-      c += slope * dense[at + 2 * width];
-      d += slope * dense[at + 3 * width];
+      b += slope * dense[(at + gap) | 0];
+      c += slope * dense[(at + gap + gap) | 0];
+      d += slope * dense[(at + gap + gap + gap) | 0];
     }
     scores[row] = a;
-    scores[row + 1] = b;
-    scores[row + 2] = c;
-    scores[row + 3] = d;
+    scores[row + quarter] = b;
+    scores[row + 2 * quarter] = c;
+    scores[row + 3 * quarter] = d;
   }
-  for (; row < count; row++) {
-    for (let column = 0; column < width; column++) scores[row] += slopes[column] * dense[first + row * width + column];
+  for (let row = 4 * quarter; row < count; row++) {
+    for (let column = 0; column < width; column++) scores[row] += slopes[column] * dense[row * width + column];
   }
 }
 
@@ -112,12 +113,12 @@ export function visitScores(model: Model, rows: ModelRows, visit: (scored: Score
       block.values = zeros(2 * entries);
     }
     if (!flat) rows.read(start, start + count, block, 0);
+    const dense = flat?.subarray(start * denseColumns, (start + count) * denseColumns) ?? block.dense;
     sums.forEach((lists, depth) => {
       lists.forEach((into, run) => {
         const intercept = layers[depth].intercept[run];
         for (let row = 0; row < count; row++) into[row] = intercept + (lists === scores ? block.offsets[row] : 0);
-        const first = flat && depth === 0 ? start * denseColumns : 0;
-        addDense(into, count, depth > 0 ? units[depth - 1] : (flat ?? block.dense), first, denseSlopes[depth][run]);
+        addDense(into, count, depth > 0 ? units[depth - 1] : dense, denseSlopes[depth][run]);
         if (sparseColumns > 0 && depth === 0) addSparse(into, count, block, sparseSlopes[run]);
         if (lists !== scores) rectify(into, count, units[depth], run, lists.length);
         for (let row = 0; row < count; row++) {

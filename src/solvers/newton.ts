@@ -71,7 +71,8 @@ export function newton(problem: Problem, thrift?: Thrift): Stepper {
     let withCurvature = true;
     if (thrift) {
       const distance = thrift.distance(direction, from);
-      const easing = from.curvature || lastDistance === Infinity ? 0.1 : Math.min(distance / lastDistance, 0.9);
+      const easing =
+        from.curvature || lastDistance === Infinity ? 0.1 : Math.min(Math.max(distance / lastDistance, 0.02), 0.9);
       const passesLeft = Math.log(distance) / -Math.log(easing);
       // A curvature that is summed too early has to be summed again, so the dearer it is, the surer the end must be.
       const isLast = distance * Math.min(1, easing * Math.max(1, problem.curvatureCost / 4)) <= 1;

@@ -1,8 +1,8 @@
-import { zeros } from "../base/vector.ts";
+import { copyRange, zeros } from "../base/vector.ts";
 import type { Block, Rows } from "../compute/rows.ts";
 import { isList } from "./input.ts";
 import { badData, counted, locateRow, show } from "./messages.ts";
-import { copyRange, finiteNumber, isNumbers, type Numbers, readVector } from "./numbers.ts";
+import { finiteNumber, isNumbers, type Numbers, readVector } from "./numbers.ts";
 import { overflow, powerName, productRemainder } from "./products.ts";
 
 /** Rows of features alone: `read` writes no target, weight or offset. */

@@ -1,9 +1,9 @@
 import { FallLineError } from "../base/error.ts";
+import { copyRange } from "../base/vector.ts";
 import type { Rows } from "../compute/rows.ts";
 import { flatMatrix, listMatrix, type Matrix } from "./dense-matrix.ts";
 import { type FlatMatrix, isList, isRecord, type SparseMatrix } from "./input.ts";
 import { badData, show } from "./messages.ts";
-import { copyRange } from "./numbers.ts";
 import { type CheckedSparse, checkSparse } from "./sparse-matrix.ts";
 
 /** The most features that a model may have. */

@@ -1,4 +1,4 @@
-import { zeros } from "../base/vector.ts";
+import { copyRange, zeros } from "../base/vector.ts";
 import { millisecondsADay } from "./dates.ts";
 import { isList } from "./input.ts";
 import { badCell, badData, counted, locateRow, show } from "./messages.ts";
@@ -43,11 +43,6 @@ export type Numbers = Float64Array | Float32Array | Int32Array;
 /** Whether a value is a typed array whose entries are numbers, not bigints. */
 export function isNumbers(list: unknown): list is Numbers {
   return ArrayBuffer.isView(list) && isList(list) && typeof list[0] !== "bigint";
-}
-
-/** Copies entries `start` up to `end` to a place in another array. */
-export function copyRange(from: Numbers, start: number, end: number, into: Numbers, at: number): void {
-  into.set(end - start === from.length ? from : from.subarray(start, end), at);
 }
 
 /** Reads runs of a typed array as doubles, each valid until the next. */

@@ -159,6 +159,18 @@ export function* finish(result: Result): Task<Model> {
         `The robust errors leave out ${counted(lone, "row")} that the fit is bound to pass through, so those of the terms that only such rows have are too small.`,
       );
   }
+  const { deviance = 0, residualDegrees, uncertainty } = model.statistics;
+  if (
+    loss === "poisson" &&
+    uncertainty?.errors === "classical" &&
+    residualDegrees >= 30 &&
+    deviance > 2 * residualDegrees
+  ) {
+    const excess = Number((deviance / residualDegrees).toPrecision(2));
+    model.notes.push(
+      `The counts vary about ${excess} times as much as Poisson counts would, so the standard errors are too small. Use errors: "robust".`,
+    );
+  }
   if (outcome.trace) model.trace = outcome.trace;
   return model;
 }

@@ -1,5 +1,7 @@
 // A whole fit, as a task that any holder of rows can drive.
+
 import { conditionOf } from "../algebra/eigenvalues.ts";
+import { FallLineError } from "../base/error.ts";
 import type { FitOptions } from "../base/options.ts";
 import { toList, zeros } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
@@ -9,6 +11,7 @@ import type { Problem } from "../objective/problem.ts";
 import type { LeastSquares } from "../solvers/exact.ts";
 import { factorOf } from "../solvers/newton.ts";
 import { misled } from "../solvers/sampling.ts";
+import { show } from "../table/messages.ts";
 import { type Choice, crossValidate } from "./cross-validation.ts";
 import { finish } from "./finish.ts";
 import { fitNetwork } from "./fit-network.ts";
@@ -111,6 +114,9 @@ export function* fitting(job: Job, isWatched: boolean): Task<Model> {
   try {
     return yield* attempt(job, isWatched);
   } catch (error) {
+    if (error instanceof FallLineError && error.code === "separable") {
+      throw new FallLineError(error.code, `Target ${show(job.design.description.target)}: ${error.message}`);
+    }
     if (error !== misled) throw error;
     return yield* attempt({ ...job, options: { ...job.options, method: "newton" } }, isWatched);
   }

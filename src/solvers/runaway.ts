@@ -70,7 +70,7 @@ export function runawayError(
     3,
   );
   const cause =
-    parts.loss === "logistic" ? "The classes are separable" : "Rows with a count of 0 are separable from the rest";
+    parts.loss === "logistic" ? "the classes are separable" : "rows with a count of 0 are separable from the rest";
   const cure = "Add a penalty such as l2: 0.001, or leave out what separates them.";
   return new FallLineError("separable", `${cause} by ${names}, so the best coefficients are infinite. ${cure}`);
 }

@@ -198,14 +198,15 @@ export class CellReader {
     const text = cell.trim();
     if (isGap(text)) return Number.NaN;
     if (this.overflowed) return 0;
-    let code = this.codes.get(text);
+    // An accented letter can be one character or two, and is the same letter either way.
+    let code = this.codes.get(text) ?? this.codes.get(text.normalize());
     if (code === undefined) {
       this.characters += text.length;
       if (this.levels.length === levelLimit || this.characters > characterLimit) return this.overflow();
       const level = detach(text);
       this.interpret(level, row);
       code = this.levels.push(level) - 1;
-      this.codes.set(level, code);
+      this.codes.set(level, code).set(level.normalize(), code);
       this.levelKinds.push(this.lastKind);
       this.levelCounts.push(0);
     }

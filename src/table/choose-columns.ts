@@ -58,7 +58,7 @@ function defaultEffects(columns: readonly Column[], candidates: number[], unfit:
   if (kept.length === 0) {
     throw badData(
       phrases.length > 0
-        ? `No column is left to predict from: ${listSome(phrases)}. Add a column of numbers or categories.`
+        ? `No column is left to predict from, since ${listSome(phrases)}. Add a column of numbers or categories.`
         : "The table has no column to predict from, apart from the target.",
     );
   }

@@ -60,6 +60,24 @@ function refuseWrongKinds(target: Column, loss: LossName, amounts: readonly Colu
   if (wrong) throw badData(`Column ${show(wrong.name)} must hold numbers to serve as weights or as an offset.`);
 }
 
+/** A note on the first two levels that may be one, typed two ways. They stay apart, since case can matter. */
+function noteLookalikes({ name, levels = [] }: Input): string[] {
+  const met = new Map<string, Label>();
+  for (const level of levels) {
+    const key = String(level)
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/[\s'’]|\.$/g, "");
+    const other = met.get(key);
+    if (other !== undefined)
+      return [
+        `Column ${show(name)} has both ${show(other)} and ${show(level)}, as two levels. If they are one, spell them alike.`,
+      ];
+    met.set(key, level);
+  }
+  return [];
+}
+
 /** Notes on what a reader of the coefficients could otherwise get wrong. */
 function describeInputs(inputs: readonly Input[], used: readonly Column[]): string[] {
   const notes = inputs
@@ -68,6 +86,7 @@ function describeInputs(inputs: readonly Input[], used: readonly Column[]): stri
       (input) =>
         `Column ${show(input.name)} is constant: its only level is ${show(spellLevel(input, input.levels?.[0] ?? ""))}.`,
     );
+  notes.push(...inputs.flatMap(noteLookalikes));
   const percents = used.filter(({ percent }) => percent).map(({ name }) => show(name));
   if (percents.length > 0) notes.push(`Percentages in ${listSome(percents)} count as written: 12% is 12.`);
   return notes;

@@ -30,10 +30,10 @@ function levelPositions(input: Input, levels: readonly Label[], column: Column):
   const isText = column.kind === "text";
   // A table that was typed without the model may hold as numbers what the model knows as text, or the reverse.
   const asStored = (level: Label): Label =>
-    isText ? `${spellLevel(input, level)}` : Number.isNaN(+level) ? readBoolean(`${level}`) : +level;
+    isText ? `${spellLevel(input, level)}`.normalize() : Number.isNaN(+level) ? readBoolean(`${level}`) : +level;
   const all = new Map(levels.map((level, position) => [asStored(level), position]));
   const small = new Int32Array(isText ? column.levels.length : 256);
-  return { all, small: small.map((_, code) => all.get(isText ? column.levels[code] : code) ?? -1) };
+  return { all, small: small.map((_, code) => all.get(isText ? column.levels[code].normalize() : code) ?? -1) };
 }
 
 /** Returns the first row whose value is no level, or -1. */

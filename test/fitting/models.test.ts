@@ -264,3 +264,16 @@ test("wide columns far from zero, with no intercept, do not pass for converged a
   const options = { l1: 0.3, intercept: false, method: "lbfgs", epochs: 30 };
   expect(fit(far, makeTarget("squared", scores), options).status).toBe("stopped");
 });
+
+test("counts that vary more than Poisson counts get a note on robust errors", () => {
+  const x = Array.from({ length: 100 }, (_, row) => row / 100);
+  const notes = (spread, options) =>
+    fit(
+      x,
+      x.map((_, row) => 100 + (row % 2 ? spread : -spread)),
+      { loss: "poisson", ...options },
+    ).notes;
+  expect(notes(50).join()).toMatch(/about 27 times.*"robust"/);
+  expect(notes(10)).toEqual([]);
+  expect(notes(50, { errors: "robust" })).toEqual([]);
+});

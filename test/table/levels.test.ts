@@ -1,0 +1,19 @@
+import { expect, test } from "vitest";
+import { fit, predict } from "../../src/index.ts";
+
+const y = [1, 5, 1, 5, 1, 5];
+const townsWith = (odd) => ({ town: ["Zürich", "Bern", odd, "Bern", "Zürich", "Bern"], y });
+
+test("an accented letter is one level whether it is one character or two", () => {
+  const apart = "Zürich".normalize("NFD");
+  const model = fit(townsWith(apart));
+  expect(model.features).toEqual(["town=Zürich"]);
+  expect(predict(model, { town: [apart, "Zürich"] })).toEqual([1, 1]);
+  expect(predict(fit({ town: [apart, "Bern", apart], y: [1, 5, 1] }), { town: ["Zürich"] })).toEqual([1]);
+});
+
+test.each(["zürich", "Zürich.", "Ｚürich"])("%s stays apart from Zürich, with a note that names both", (odd) => {
+  const { features, notes } = fit(townsWith(odd));
+  expect(features).toHaveLength(2);
+  expect(notes.join()).toContain(`"Zürich" and "${odd}"`);
+});

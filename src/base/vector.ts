@@ -27,13 +27,7 @@ export type TypedNumbers = ArrayBufferView &
 
 /** Copies entries `start` up to `end` to a place in another array. */
 export function copyRange(from: TypedNumbers, start: number, end: number, into: TypedNumbers, at: number): void {
-  const size = from.BYTES_PER_ELEMENT;
-  const bytes = (end - start) * size;
-  // `set` writes to shared memory a word at a time. Node's `fill` is a plain memcpy, and nearly twice as quick.
-  if (bytes > 6000 && from.constructor === into.constructor && globalThis.Buffer) {
-    const source = new Uint8Array(from.buffer, from.byteOffset + start * size, bytes);
-    globalThis.Buffer.from(into.buffer, into.byteOffset + at * size, bytes).fill(source);
-  } else into.set(end - start === from.length ? from : from.subarray(start, end), at);
+  into.set(end - start === from.length ? from : from.subarray(start, end), at);
 }
 
 /** The dot product of `count` entries of `a` and `b`, from the given places. */

@@ -6,6 +6,16 @@ import type { Workspace } from "./workspace.ts";
 const none = /* @__PURE__ */ new Float64Array(0);
 const noWords = /* @__PURE__ */ new Int32Array(0);
 
+/** `set` writes to shared memory a word at a time. Node's `fill` is a plain memcpy, and nearly twice as quick. */
+function copyToShared(from: TypedNumbers, start: number, end: number, into: TypedNumbers, at: number): void {
+  const size = from.BYTES_PER_ELEMENT;
+  const bytes = (end - start) * size;
+  if (bytes > 6000 && from.constructor === into.constructor && globalThis.Buffer) {
+    const source = new Uint8Array(from.buffer, from.byteOffset + start * size, bytes);
+    globalThis.Buffer.from(into.buffer, into.byteOffset + at * size, bytes).fill(source);
+  } else copyRange(from, start, end, into, at);
+}
+
 /** Allocates `count` doubles, and writes their address in a field of a task. */
 export function allocateField(space: Workspace<unknown>, task: number, field: number, count: number): number {
   const address = space.allocate(count);
@@ -35,6 +45,7 @@ export function allocateBlock(
     targets: doubles(layout.TARGETS, capacity),
     weights: rows.weighted ? doubles(layout.WEIGHTS, capacity) : none,
     offsets: rows.hasOffset ? doubles(layout.OFFSETS, capacity) : none,
+    copy: copyToShared,
   };
 }
 
@@ -52,6 +63,7 @@ export function readBlock(rows: Rows, start: number, end: number): Block {
     targets: zeros(count),
     weights: zeros(count).fill(1),
     offsets: zeros(count),
+    copy: undefined,
   };
   for (let from = start, step = Math.max(rows.grain, 2048); from < end; from += step) {
     rows.read(from, Math.min(from + step, end), block, from - start);
@@ -69,8 +81,9 @@ export function copyEntries(
 ): void {
   const first = block.starts[at];
   const shift = first - starts[start];
-  copyRange(indices, starts[start], starts[end], block.indices, first);
-  copyRange(values, starts[start], starts[end], block.values, first);
+  const { copy = copyRange } = block;
+  copy(indices, starts[start], starts[end], block.indices, first);
+  copy(values, starts[start], starts[end], block.values, first);
   for (let row = start + 1; row <= end; row++) block.starts[at + row - start] = starts[row] + shift;
 }
 
@@ -87,10 +100,11 @@ export function keptRows(rows: Rows): Rows {
       rows.read(start, end, block, at);
       return;
     }
-    copyRange(all.dense, start * denseColumns, end * denseColumns, block.dense, at * denseColumns);
-    copyRange(all.targets, start, end, block.targets, at);
-    if (rows.weighted) copyRange(all.weights, start, end, block.weights, at);
-    if (rows.hasOffset) copyRange(all.offsets, start, end, block.offsets, at);
+    const { copy = copyRange } = block;
+    copy(all.dense, start * denseColumns, end * denseColumns, block.dense, at * denseColumns);
+    copy(all.targets, start, end, block.targets, at);
+    if (rows.weighted) copy(all.weights, start, end, block.weights, at);
+    if (rows.hasOffset) copy(all.offsets, start, end, block.offsets, at);
     if (sparseColumns > 0) copyEntries(all, start, end, block, at);
   }
   return { ...rows, isComputed: false, read };

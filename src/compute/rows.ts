@@ -1,3 +1,5 @@
+import type { copyRange } from "../base/vector.ts";
+
 /**
  * Room for a run of rows, as the kernels read them. Each row has a dense part, for numbers, and a sparse part,
  * for the levels of categories and for sparse input. Every value is in the user's own units.
@@ -21,6 +23,8 @@ export interface Block {
   weights: Float64Array;
   /** Written only by rows that have an offset. */
   offsets: Float64Array;
+  /** A quicker way than `copyRange` to copy a long run into one of these lists, where there is one. */
+  copy?: typeof copyRange;
 }
 
 /** The terms of some data, which can be read in any order and any number of times. */

@@ -27,7 +27,7 @@ export interface PerColumnState extends ParabolasState {
 const widestLogScore = 130;
 
 /** For each entry of the row in hand: its value as measured, its prior with the ridge, and its lasso. */
-const room = { work: new Float64Array(0) };
+const room = { work: /* @__PURE__ */ new Float64Array(0) };
 const forecast: Forecast = { score: 0, doubt: 0, restraint: 0 };
 
 function firstState(): PerColumnState {

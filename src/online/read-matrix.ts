@@ -27,7 +27,7 @@ export interface LearnOptions {
 }
 
 const tableOptions = ["target", "features", "categorical", "ignore", "weights", "offset"] as const;
-let counting = new Int32Array(0);
+let counting = /* @__PURE__ */ new Int32Array(0);
 
 /** The weights or offsets that came with a call. */
 export function readExtra(

@@ -40,7 +40,8 @@ export function flatMatrix(data: ArrayLike<unknown>, count: number, columns: num
   return denseMatrix(
     count,
     columns,
-    (start, end, block, at) => copyRange(flat, start * columns, end * columns, block.dense, at * columns),
+    (start, end, block, at) =>
+      (block.copy ?? copyRange)(flat, start * columns, end * columns, block.dense, at * columns),
     () => {
       for (let at = 0; at < flat.length; at++) finiteAt(flat[at], at);
     },

@@ -6,7 +6,13 @@ import type { FitOptions } from "../base/options.ts";
 import { plus } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
 import { lassoStepper } from "../lasso/stepper.ts";
-import { diagonalCoordinates, inCoordinates, whitenedCoordinates } from "../objective/coordinates.ts";
+import {
+  type Coordinates,
+  diagonalCoordinates,
+  inCoordinates,
+  spikedCoordinates,
+  whitenedCoordinates,
+} from "../objective/coordinates.ts";
 import type { Evaluation } from "../objective/objective.ts";
 import type { Problem } from "../objective/problem.ts";
 import { dual } from "../solvers/dual.ts";
@@ -41,6 +47,18 @@ function scaledCurvatures(problem: Problem): { steepest: number; flattest: numbe
   return extremeCurvatures(factor);
 }
 
+/** With no intercept to centre them, the columns' means make one direction far steeper than the rest. */
+function scaledCoordinates(problem: Problem, diagonal: Float64Array): Coordinates {
+  const { hasIntercept, outputs, kept, spreads } = problem.scaling;
+  if (problem.hasMatrix || problem.lasso || hasIntercept || outputs > 1) return diagonalCoordinates(diagonal);
+  const root = Math.sqrt(problem.typical.curvature);
+  const { means } = problem.parts.survey;
+  return spikedCoordinates(
+    diagonal,
+    spreads.map((spread, place) => (root * means[kept[place]]) / spread),
+  );
+}
+
 /**
  * A full-batch method on scaled columns. The steps that it needs grow with the condition number, so where they would
  * take long, the columns are decorrelated as well. A lasso rules that out, as it would no longer be a sum over parameters.
@@ -62,7 +80,7 @@ function preconditioned(
     diagonal[index] += bends[index * (diagonal.length + 1)];
   const coordinates = isWhitened
     ? whitenedCoordinates(factorOf(bends ? plus(bends, 1, problem.expectedCurvature()) : problem.expectedCurvature()))
-    : diagonalCoordinates(diagonal);
+    : scaledCoordinates(problem, diagonal);
   const moved = inCoordinates(problem, coordinates);
   const rate = isWhitened || !curvatures ? 1 : 1 / curvatures.steepest;
   const step =

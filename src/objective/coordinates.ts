@@ -1,6 +1,6 @@
 // The same objective in other coordinates. Plain descent in well-chosen ones is preconditioned descent.
 import { multiplyUpper, solveLower, solveUpper, type Triangle } from "../algebra/cholesky.ts";
-import { copy, zeros } from "../base/vector.ts";
+import { copy, dot, plus, zeros } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
 import type { Evaluation, Objective } from "./objective.ts";
 import type { Scaling } from "./scaling.ts";
@@ -57,6 +57,22 @@ export function diagonalCoordinates(diagonal: Float64Array): Coordinates {
     toOriginal: (point) => scaled(point, true),
     fromOriginal: (point) => scaled(point, false),
     gradientFromOriginal: (gradient) => scaled(gradient, true),
+    valueUnit: 1,
+  };
+}
+
+/** `diagonalCoordinates`, for a curvature that has `spike` times its transpose added to that diagonal. */
+export function spikedCoordinates(diagonal: Float64Array, spike: Float64Array): Coordinates {
+  const plain = diagonalCoordinates(diagonal);
+  const along = plain.gradientFromOriginal(spike);
+  const square = dot(along, along);
+  const root = Math.sqrt(1 + square);
+  const shrinking = -1 / (root * (root + 1));
+  const stretch = (vector: Float64Array, by: number): Float64Array => plus(vector, by * dot(along, vector), along);
+  return {
+    toOriginal: (point) => plain.toOriginal(stretch(point, shrinking)),
+    fromOriginal: (point) => stretch(plain.fromOriginal(point), 1 / (root + 1)),
+    gradientFromOriginal: (gradient) => stretch(plain.gradientFromOriginal(gradient), shrinking),
     valueUnit: 1,
   };
 }

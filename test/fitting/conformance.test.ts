@@ -129,4 +129,11 @@ describe("with more parameters than a matrix holds", () => {
       }
     }
   });
+
+  test.each(["squared", "logistic"])("the %s loss reaches its minimum with no intercept", (loss) => {
+    const y = makeTarget(loss, wide.scores);
+    const options = { loss, l2: 0.3, intercept: false };
+    const model = fit(rows, y, options);
+    expect(plainObjective(wide.x, y, options, parametersOf(model)).violation).toBeLessThan(1e-6);
+  });
 });

@@ -1,5 +1,5 @@
 import type { FitOptions, MethodName } from "../src/base/options.ts";
-import { descentMethods } from "../src/statistics/format.ts";
+import { descentMethods } from "../src/base/options.ts";
 
 /** What the form holds, as it was typed. A blank leaves the choice to fall-line. */
 export const blankSettings = {

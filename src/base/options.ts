@@ -32,6 +32,27 @@ export const methodNames = [
  */
 export type MethodName = (typeof methodNames)[number];
 
+/** The methods that step down the gradient, and so take a `rate` and have a stable limit. */
+export const descentMethods: readonly MethodName[] = [
+  "batch",
+  "stochastic",
+  "minibatch",
+  "momentum",
+  "nesterov",
+  "adam",
+  "rk4",
+];
+
+/** Whether a method takes the rows a few at a time. */
+export function isStochastic(method: MethodName): method is "stochastic" | "minibatch" | "adam" {
+  return method === "stochastic" || method === "minibatch" || method === "adam";
+}
+
+/** Whether a method steps by the full curvature. */
+export function isNewton(method: MethodName): boolean {
+  return method === "newton" || method === "coordinate" || method === "exact";
+}
+
 /** Options that say how columns become terms. `Name` is the table's column names. */
 export interface DataOptions<Name extends string = string> {
   /** The column to predict. Default: the last. */

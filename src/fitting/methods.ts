@@ -1,6 +1,8 @@
 // Which method can solve which problem, and which to use when the caller leaves it open.
+
 import { FallLineError } from "../base/error.ts";
 import type { FitOptions, LossName, MethodName } from "../base/options.ts";
+import { isNewton, isStochastic } from "../base/options.ts";
 import type { Costs } from "../compute/requests.ts";
 import { mostResident } from "../lasso/lasso.ts";
 import { losses } from "../objective/losses.ts";
@@ -17,8 +19,9 @@ export interface Plan {
   withMatrix: boolean;
 }
 
-export function isStochastic(method: MethodName): method is "stochastic" | "minibatch" | "adam" {
-  return method === "stochastic" || method === "minibatch" || method === "adam";
+/** Whether the method that was asked for cannot run without the curvature as a matrix. */
+function needsMatrix({ method = "auto", l1 }: FitOptions): boolean {
+  return isNewton(method) && !(method === "coordinate" && l1);
 }
 
 function refusePairing(loss: LossName, { method = "auto", l1, l2 }: FitOptions, size: number, costs: Costs): void {
@@ -37,7 +40,7 @@ function refusePairing(loss: LossName, { method = "auto", l1, l2 }: FitOptions, 
   if (method === "dual" && l1) refuse("fit an l1 penalty", '"coordinate"');
   if (costs.isRemote && (isStochastic(method) || method === "dual"))
     refuse("run in a database, as it needs each row", '"newton"');
-  if (size > mostForMatrix && (method === "exact" || method === "newton" || (method === "coordinate" && !l1))) {
+  if (size > mostForMatrix && needsMatrix({ method, l1 })) {
     throw new FallLineError(
       "too-large",
       `Method "${method}" takes at most ${mostForMatrix} parameters, and this fit has ${size}. Use "lbfgs", or leave the method out.`,
@@ -72,9 +75,10 @@ export function wideMethod(loss: LossName, options: FitOptions, costs: Costs): M
 export function planMethod(loss: LossName, options: FitOptions, size: number, costs: Costs, isWatched: boolean): Plan {
   refusePairing(loss, options, size, costs);
   const { method = "auto", l1, l2 } = options;
-  const needsMatrix = method === "exact" || method === "newton" || (method === "coordinate" && !l1) || costs.isRemote;
   const withMatrix =
-    method !== "dual" && size <= mostForMatrix && (needsMatrix || !(l1 || l2) || isMatrixQuicker(loss, size, costs));
+    method !== "dual" &&
+    size <= mostForMatrix &&
+    (needsMatrix(options) || costs.isRemote || !(l1 || l2) || isMatrixQuicker(loss, size, costs));
   if (loss === "hinge" && isStochastic(method) && !withMatrix && options.epochs === undefined) {
     throw badOption(
       `Method "${method}" cannot reach the minimum of the hinge with this many parameters. Give epochs to stop at, or leave the method out.`,

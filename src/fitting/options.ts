@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { type FitOptions, lossNames, methodNames } from "../base/options.ts";
+import { descentMethods, type FitOptions, lossNames, methodNames } from "../base/options.ts";
 import { isList, isRecord } from "../table/input.ts";
 import { badOption, show } from "../table/messages.ts";
 import { nearestName } from "../table/nearest-name.ts";
@@ -109,7 +109,7 @@ function refuseContradictions(options: FitOptions): void {
     Boolean(options.hidden) || !(options.start && "layers" in options.start),
     "is a network. Give its sizes as `hidden`.",
   );
-  const isDescent = !["lbfgs", "newton", "coordinate", "dual", "exact"].includes(method);
+  const isDescent = method === "auto" || descentMethods.includes(method);
   const isChosen = options.l1 === "auto" || options.l2 === "auto";
   refuse(
     "rate",

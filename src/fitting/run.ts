@@ -1,5 +1,7 @@
 // Runs a method on a problem, from its start to its ending.
+
 import type { FitOptions } from "../base/options.ts";
+import { isNewton, isStochastic } from "../base/options.ts";
 import { toList, zeros } from "../base/vector.ts";
 import { ready, type Task } from "../compute/task.ts";
 import { lassoFor } from "../lasso/lasso.ts";
@@ -20,7 +22,7 @@ import { checkSample, sampledStart } from "../solvers/sampling.ts";
 import { textbookStochastic } from "../solvers/stochastic.ts";
 import { badOption, counted } from "../table/messages.ts";
 import { divergenceGuard } from "./divergence.ts";
-import { isStochastic, type Method, wideMethod } from "./methods.ts";
+import { type Method, wideMethod } from "./methods.ts";
 import type { Job } from "./setup.ts";
 import { constantStart, givenStart } from "./start.ts";
 import { batchingOf, untunedStepper } from "./steppers.ts";
@@ -47,10 +49,6 @@ export interface Outcome extends Ending<Step> {
 const patientWork = 4e10;
 /** An evaluation this cheap is not worth saving. */
 const cheapWork = 3e7;
-
-function isNewton(method: Method): boolean {
-  return method === "newton" || method === "coordinate" || method === "exact";
-}
 
 /** Whether the caller counts or watches epochs. */
 function isStepwise({ isWatched, options }: Run): boolean {

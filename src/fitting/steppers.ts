@@ -3,6 +3,7 @@
 import { factoriseFloored } from "../algebra/cholesky.ts";
 import { extremeCurvatures } from "../algebra/eigenvalues.ts";
 import type { FitOptions } from "../base/options.ts";
+import { isNewton, isStochastic } from "../base/options.ts";
 import { plus } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
 import { lassoStepper } from "../lasso/stepper.ts";
@@ -23,7 +24,7 @@ import type { Stepper } from "../solvers/loop.ts";
 import { factorOf, newton, type Thrift } from "../solvers/newton.ts";
 import type { RuleName } from "../solvers/rules.ts";
 import { type Batching, untunedStochastic } from "../solvers/stochastic.ts";
-import { isStochastic, type Method } from "./methods.ts";
+import type { Method } from "./methods.ts";
 
 const defaultSeed = 1;
 
@@ -115,7 +116,7 @@ function* smoothStepper(
     const streamed = preconditioned(problem, "lbfgs", notes);
     return lassoStepper(problem, options.tolerance, isStepwise || options.signal !== undefined, streamed, notes);
   }
-  if (method === "newton" || method === "coordinate" || method === "exact") return newton(problem, thrift);
+  if (isNewton(method)) return newton(problem, thrift);
   return preconditioned(problem, method as RuleName | "lbfgs", notes, bends);
 }
 
@@ -123,7 +124,7 @@ function* smoothStepper(
 function sharpening(parts: StepperParts, first: Stepper): Stepper {
   const { problem, judge } = parts;
   // Where many rows sit in the corner, Newton's step is short however far the minimum is. It soon gets out, if let.
-  const share = parts.method === "newton" || parts.method === "coordinate" ? 1e-4 : 0.5;
+  const share = isNewton(parts.method) ? 1e-4 : 0.5;
   let step = first;
   return function* (current: Evaluation): Task<Evaluation | undefined> {
     const next = judge.gap > share * problem.roundingGap(current) ? yield* step(current) : undefined;

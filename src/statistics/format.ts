@@ -1,4 +1,4 @@
-import type { MethodName } from "../base/options.ts";
+import { descentMethods } from "../base/options.ts";
 import type { Model, Score } from "../model/model.ts";
 import { type LinearScore, linearScores } from "./linear-scores.ts";
 import type { Summary } from "./summary.ts";
@@ -98,17 +98,6 @@ export function formatMeasures(summary: Summary): [name: string, value: string][
   }
   return measures;
 }
-
-/** The methods that step down the gradient, and so take a `rate` and have a stable limit. */
-export const descentMethods: readonly MethodName[] = [
-  "batch",
-  "stochastic",
-  "minibatch",
-  "momentum",
-  "nesterov",
-  "adam",
-  "rk4",
-];
 
 /** The stable limit of the rate and the condition number, each as a phrase, where the model has them. */
 export function formatConditioning({ stableRateLimit, conditionNumber }: Model): string[] {

@@ -1,3 +1,4 @@
+import { isStochastic } from "../base/options.ts";
 import { checkParameters } from "../model/check-parameters.ts";
 import type { FitStatistics, Model } from "../model/model.ts";
 import type { Label } from "../table/design.ts";
@@ -81,7 +82,7 @@ export function testDegrees(statistics: FitStatistics): number {
 /** Residuals below this share of the target's spread may be all that a converged method has left undone. */
 function unresolvedShare({ method }: Model): number {
   if (method === "exact") return roundingShare;
-  return method === "stochastic" || method === "minibatch" || method === "adam" ? 1e-4 : 1e-6;
+  return isStochastic(method) ? 1e-4 : 1e-6;
 }
 
 /** Whether the residuals hold no noise from the data, so that a test would compare one error of ours with another. */

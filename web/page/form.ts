@@ -1,5 +1,5 @@
-import { lossNames } from "../../src/base/options.ts";
-import { descentMethods, formatNumber } from "../../src/statistics/format.ts";
+import { descentMethods, lossNames } from "../../src/base/options.ts";
+import { formatNumber } from "../../src/statistics/format.ts";
 import { listSome } from "../../src/table/messages.ts";
 import { type Example, examples } from "../examples.ts";
 import { blankSettings, epochsAtFixedRate, readSettings, type Settings, settingNames } from "../settings.ts";

@@ -1,10 +1,9 @@
 import { type ErrorCode, FallLineError } from "../../base/error.ts";
-import { type FitOptions, type MethodName, methodNames } from "../../base/options.ts";
+import { descentMethods, type FitOptions, type MethodName, methodNames } from "../../base/options.ts";
 import { checkFileOptions } from "../../files/options.ts";
 import { checkOptions } from "../../fitting/options.ts";
 import type { Model } from "../../model/model.ts";
 import type { Run } from "../../plot/index.ts";
-import { descentMethods } from "../../statistics/format.ts";
 import { linearScores } from "../../statistics/linear-scores.ts";
 import { checkDestinations, print, printNotes } from "../io/output.ts";
 import { canTrace, type PictureFlags, savePictures } from "../io/pictures.ts";

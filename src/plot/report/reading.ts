@@ -1,6 +1,7 @@
 import { pairs, sum } from "d3";
+import { descentMethods } from "../../base/options.ts";
 import type { Model, Step } from "../../model/model.ts";
-import { descentMethods, formatEnding, formatNumber, formatStatus } from "../../statistics/format.ts";
+import { formatEnding, formatNumber, formatStatus } from "../../statistics/format.ts";
 import { type FailedRun, hasFailed, type Run } from "../scene/run.ts";
 
 /**

@@ -1,12 +1,13 @@
 import { range } from "d3";
 import { FallLineError } from "../../base/error.ts";
 import type { FitOptions } from "../../base/options.ts";
+import { descentMethods } from "../../base/options.ts";
 import type { Rows } from "../../compute/rows.ts";
 import { fit, objectiveSurface, penaltyPath } from "../../fitting/fit.ts";
 import { checkParameters } from "../../model/check-parameters.ts";
 import type { Model, PenaltyPath, Score } from "../../model/model.ts";
 import { logProbabilities, visitScores } from "../../model/scores.ts";
-import { descentMethods, formatCount } from "../../statistics/format.ts";
+import { formatCount } from "../../statistics/format.ts";
 import { scoreRows } from "../../statistics/score.ts";
 import { badOption } from "../../table/messages.ts";
 import { type Roc, rocCurve } from "../figures/classes.ts";

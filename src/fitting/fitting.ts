@@ -1,7 +1,6 @@
 // A whole fit, as a task that any holder of rows can drive.
 
 import { conditionOf } from "../algebra/eigenvalues.ts";
-import { FallLineError } from "../base/error.ts";
 import type { FitOptions } from "../base/options.ts";
 import { toList, zeros } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
@@ -11,7 +10,6 @@ import type { Problem } from "../objective/problem.ts";
 import type { LeastSquares } from "../solvers/exact.ts";
 import { factorOf } from "../solvers/newton.ts";
 import { misled } from "../solvers/sampling.ts";
-import { show } from "../table/messages.ts";
 import { type Choice, crossValidate } from "./cross-validation.ts";
 import { finish } from "./finish.ts";
 import { fitNetwork } from "./fit-network.ts";
@@ -87,9 +85,9 @@ function* attempt(job: Job, isWatched: boolean): Task<Model> {
   if (job.options.hidden) return yield* fitNetwork(job, job.options.hidden, isWatched);
   const { setup, problem, penalty, solution, warm, choice } = yield* pose(job, isWatched);
   const { method, options, design } = setup;
-  const { features } = design.description;
+  const { description } = design;
   // The exact answer needs no start, but one that fits no model is still a mistake.
-  if (options.start && method === "exact") givenStart(options.start, features, setup.scaling);
+  if (options.start && method === "exact") givenStart(options.start, description.features, setup.scaling);
   const outcome =
     solution && method === "exact"
       ? yield* exactOutcome(setup, solution, isWatched)
@@ -97,7 +95,7 @@ function* attempt(job: Job, isWatched: boolean): Task<Model> {
           problem,
           method,
           options,
-          features,
+          description,
           isWatched,
           warm: (options.method ?? "auto") === "auto" ? warm : undefined,
         });
@@ -114,9 +112,6 @@ export function* fitting(job: Job, isWatched: boolean): Task<Model> {
   try {
     return yield* attempt(job, isWatched);
   } catch (error) {
-    if (error instanceof FallLineError && error.code === "separable") {
-      throw new FallLineError(error.code, `Target ${show(job.design.description.target)}: ${error.message}`);
-    }
     if (error !== misled) throw error;
     return yield* attempt({ ...job, options: { ...job.options, method: "newton" } }, isWatched);
   }

@@ -20,6 +20,7 @@ import { factorOf, type Thrift } from "../solvers/newton.ts";
 import { defaultInertia, type RuleName, rules } from "../solvers/rules.ts";
 import { checkSample, sampledStart } from "../solvers/sampling.ts";
 import { textbookStochastic } from "../solvers/stochastic.ts";
+import type { Description } from "../table/design.ts";
 import { badOption, counted } from "../table/messages.ts";
 import { divergenceGuard } from "./divergence.ts";
 import { type Method, wideMethod } from "./methods.ts";
@@ -31,7 +32,7 @@ export interface Run {
   problem: Problem;
   method: Method;
   options: FitOptions;
-  features: readonly string[];
+  description: Description;
   /** Where to begin, in standard coordinates, when the caller gave no start. */
   warm?: Float64Array;
   isWatched?: boolean;
@@ -101,13 +102,13 @@ function failureOf({ problem, method, options }: Run, epochs: number): string {
 
 /** The run's start and its steps, exactly as a textbook has them. */
 function* textbook(run: Run, rate: number): Task<Pick<Course<Step>, "start" | "step" | "guard">> {
-  const { problem, method, options, features } = run;
+  const { problem, method, options, description } = run;
   const { scaling, parts } = problem;
   const reduction = options.reduction ?? "mean";
   const unit = valueUnit(parts.survey, scaling, reduction);
   const objective = inCoordinates(problem, userCoordinates(scaling, unit));
   const start = yield* objective.evaluate(
-    options.start ? givenStart(options.start, features, scaling) : zeros(scaling.outputs * scaling.width),
+    options.start ? givenStart(options.start, description.features, scaling) : zeros(scaling.outputs * scaling.width),
   );
   const inertia = options.momentum ?? defaultInertia;
   const step = isStochastic(method)
@@ -129,9 +130,9 @@ function* textbook(run: Run, rate: number): Task<Pick<Course<Step>, "start" | "s
 }
 
 function* untuned(run: Run, judge: Judge, notes: Set<string>): Task<Pick<Course<Step>, "start" | "step">> {
-  const { problem, method, options, features } = run;
+  const { problem, method, options, description } = run;
   const { scaling, parts } = problem;
-  const given = options.start && scaling.fromUser(givenStart(options.start, features, scaling));
+  const given = options.start && scaling.fromUser(givenStart(options.start, description.features, scaling));
   let point = given ?? run.warm ?? (yield* constantStart(problem, options.offset !== undefined));
   const isFullNewton =
     options.method === "newton" || parts.costs.isRemote || problem.work < 1e6 || parts.loss === "hinge";
@@ -160,11 +161,11 @@ function* untuned(run: Run, judge: Judge, notes: Set<string>): Task<Pick<Course<
 }
 
 export function* runMethod(run: Run): Task<Outcome> {
-  const { problem, method, options, features } = run;
+  const { problem, method, options, description } = run;
   const { scaling } = problem;
   const { rate, epochs, signal } = options;
   const unit = valueUnit(problem.parts.survey, scaling, options.reduction ?? "mean");
-  const judge = new Judge(problem, goalOf(run), features);
+  const judge = new Judge(problem, goalOf(run), description);
   const notes = new Set<string>();
   const standardOf = (evaluation: Evaluation): Evaluation => evaluation.original ?? evaluation;
   const parametersOf = ({ point }: Evaluation): Float64Array => (rate === undefined ? scaling.toUser(point) : point);
@@ -182,7 +183,7 @@ export function* runMethod(run: Run): Task<Outcome> {
         problem,
         method: "newton",
         options: { offset: options.offset, tolerance: 1e-4, signal },
-        features,
+        description,
       });
     }
     return verdict;
@@ -230,7 +231,7 @@ export function* solveQuietly(
     problem,
     method,
     options: { offset, signal, reduction, tolerance },
-    features: design.description.features,
+    description: design.description,
     warm,
   });
 }

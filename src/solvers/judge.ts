@@ -1,10 +1,12 @@
 // Decides whether a point is the minimum, from an estimate of the way that is left. It never trusts a method's progress.
+
 import { solve } from "../algebra/cholesky.ts";
 import { dot, largest, plus, zeros } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
 import { losses } from "../objective/losses.ts";
 import { type Evaluation, lassoChange, steepestSlope } from "../objective/objective.ts";
 import type { Problem } from "../objective/problem.ts";
+import type { Description } from "../table/design.ts";
 import type { Verdict } from "./loop.ts";
 import { factorOf, newtonStep } from "./newton.ts";
 import { runawayDirection, runawayError } from "./runaway.ts";
@@ -32,17 +34,17 @@ export class Judge {
   landing: Evaluation | undefined;
   readonly goal: Goal;
   private readonly problem: Problem;
-  private readonly features: readonly string[];
+  private readonly description: Description;
   private measuredEpoch = 0;
   private previous: Evaluation | undefined;
   private before: Evaluation | undefined;
   private flattest = 1;
   private diagonal: Float64Array | undefined;
 
-  constructor(problem: Problem, goal: Goal, features: readonly string[]) {
+  constructor(problem: Problem, goal: Goal, description: Description) {
     this.problem = problem;
     this.goal = goal;
-    this.features = features;
+    this.description = description;
   }
 
   /** Forgets what it knew of the curvature, for when the objective has changed. */
@@ -90,7 +92,7 @@ export class Judge {
     if (this.mayRunAway && (verdict !== "far" || this.gap < 1e-12 * problem.typical.curvature)) {
       const isMarching = this.coefficientError(step, current) > 1e-3;
       const direction = yield* runawayDirection(problem, this.measured, isMarching ? step : undefined);
-      if (direction) throw runawayError(problem, direction, this.features);
+      if (direction) throw runawayError(problem, direction, this.description);
     }
     return verdict;
   }
@@ -167,7 +169,7 @@ export class Judge {
       }
       if (bend > 0) this.flattest = Math.min(this.flattest, bend / length);
       if (this.mayRunAway && this.flattest < 1e-9)
-        throw runawayError(problem, plus(current.point, -1, previous.point), this.features);
+        throw runawayError(problem, plus(current.point, -1, previous.point), this.description);
     }
     this.previous = current;
     const slope = steepestSlope(current, problem.lasso);

@@ -1,5 +1,6 @@
 // With no penalty, logistic and Poisson fits have no minimum if some direction only ever lowers the loss. Far along it
 // the slope and the curvature both vanish, which looks just like convergence.
+
 import { factoriseFloored, multiply, solve } from "../algebra/cholesky.ts";
 import { FallLineError } from "../base/error.ts";
 import { randomAt } from "../base/random.ts";
@@ -7,6 +8,7 @@ import { dot, largest, plus, times, zeros } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
 import type { Evaluation } from "../objective/objective.ts";
 import type { Problem } from "../objective/problem.ts";
+import type { Description } from "../table/design.ts";
 import { listSome, show } from "../table/messages.ts";
 import { factorOf } from "./newton.ts";
 
@@ -57,7 +59,7 @@ export function* runawayDirection(
 export function runawayError(
   { scaling, parts }: Problem,
   direction: Float64Array,
-  features: readonly string[],
+  { features, target }: Description,
 ): FallLineError {
   const sizes = new Map<string, number>();
   for (let index = 0; index < direction.length; index++) {
@@ -72,5 +74,8 @@ export function runawayError(
   const cause =
     parts.loss === "logistic" ? "the classes are separable" : "rows with a count of 0 are separable from the rest";
   const cure = "Add a penalty such as l2: 0.001, or leave out what separates them.";
-  return new FallLineError("separable", `${cause} by ${names}, so the best coefficients are infinite. ${cure}`);
+  return new FallLineError(
+    "separable",
+    `Target ${show(target)}: ${cause} by ${names}, so the best coefficients are infinite. ${cure}`,
+  );
 }

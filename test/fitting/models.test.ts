@@ -16,6 +16,7 @@ describe("a minimum at infinity", () => {
         const error = failure(() => fit(x, y, { loss: "logistic", method }));
         expect(error.code).toBe("separable");
         expect(error.message).toContain("l2");
+        expect(error.message).toMatch(/^Target "y": the classes/);
       }
     },
   );

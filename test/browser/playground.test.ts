@@ -76,12 +76,20 @@ test("steps as the textbook does, with the line, the path and the curves moving 
 
 test("moves the predictions where there is no line to draw", async () => {
   const page = await visit("data=multiple");
-  const heights = () =>
-    page.$$eval("#plot-predicted circle", (dots) => new Set(dots.map((dot) => dot.getAttribute("cy"))).size);
+  const heights = (selector, pattern) =>
+    page.$$eval(
+      `#plot-predicted ${selector}`,
+      (marks, source) => marks.flatMap((mark) => mark.outerHTML.match(new RegExp(source, "g"))),
+      pattern.source,
+    );
   await page.click("#rewind");
-  expect(await heights()).toBe(1);
+  const atFirst = await heights(".dots", /,[\d.]+h0/);
+  expect([atFirst.length, new Set(atFirst).size, await page.locator("#plot-predicted circle").count()]).toEqual([
+    100, 1, 0,
+  ]);
   await page.press("#scrubber", "End");
-  expect(await heights()).toBe(100);
+  expect(new Set(await heights("circle", /cy="[\d.]+/)).size).toBe(100);
+  expect(await page.locator("#plot-predicted .dots").count()).toBe(0);
 });
 
 test("plays, and stays where it is paused", async () => {

@@ -119,7 +119,7 @@ describe("contours of any function", () => {
     const svg = toSvg(contourPlot(bowl, { xDomain: [-4, 6], yDomain: [-3, 4] }));
     const inside = ([x, y]) => x > -4 && x < 6 && y > -3 && y < 4;
     const rings = reader(svg)
-      .lines('[aria-label="contour"]')
+      .lines(".region")
       .map((ring) => ring.filter(inside).map((point) => Math.sqrt(bowl(point))));
     expect(rings.length).toBeGreaterThan(8);
     for (const heights of rings) expect(Math.max(...heights) - Math.min(...heights)).toBeLessThan(0.08);

@@ -32,7 +32,7 @@ export function reader(svg) {
   const [x, y] = [axis("x", false, 0.5), axis("y", true, 4.5)];
   const at = ([across, down]) => [x(across), y(down)];
   return {
-    lines: (selector) => [...frame.querySelectorAll(`${selector} path`)].map((path) => vertices(path).map(at)),
+    lines: (selector) => [...frame.querySelectorAll(`path${selector}`)].map((path) => vertices(path).map(at)),
     dots: (selector = "g") =>
       [...frame.querySelectorAll(`${selector} > circle`)].map((dot) =>
         at([+dot.getAttribute("cx"), +dot.getAttribute("cy")]),

@@ -31,7 +31,7 @@ describe("the chocolate run", () => {
   });
 
   test("shows both components of the gradient swinging", () => {
-    const curves = [...parse(drawn.gradient).querySelectorAll('[aria-label="line"] path')].map(vertices);
+    const curves = [...parse(drawn.gradient).querySelectorAll(".line")].map(vertices);
     expect(curves.map((curve) => curve.length)).toEqual([301, 301]);
     for (const curve of curves) {
       const rises = curve.slice(1, 40).map(([, y], at) => y > curve[at][1]);
@@ -40,7 +40,7 @@ describe("the chocolate run", () => {
   });
 
   test("crosses the contours from its start to its end", () => {
-    const [path] = reader(drawn.contour).lines('[aria-label="line"]');
+    const [path] = reader(drawn.contour).lines(".line");
     expect([path[0], path.at(-1)]).toEqual([near([4, 1], 0.03), near([-3.448, 2.502], 0.03)]);
   });
 
@@ -130,7 +130,7 @@ test("each class's points lie in its own region of the boundary", () => {
   const rows = Object.entries(corners).flatMap(([kind, [x, y]]) =>
     [-1, 0, 1].map((step) => ({ x: x + step, y: y - step, kind })),
   );
-  const regions = reader(plots(fit(rows, { l2: 0.01 }), rows).boundary).lines('[aria-label="contour"]');
+  const regions = reader(plots(fit(rows, { l2: 0.01 }), rows).boundary).lines(".region");
   const holds = (ring, [x, y]) =>
     ring.filter(([u, v], at) => {
       const [s, t] = ring.at(at - 1);

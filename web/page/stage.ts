@@ -24,38 +24,42 @@ let catchingUp: number | undefined;
 let shown: Outcome | undefined;
 let epoch = Number.POSITIVE_INFINITY;
 
-function refresh(holder: Element, slot: Slot): void {
-  const width = holder.clientWidth;
-  if (width === 0) return;
-  if (width !== slot.width) {
-    slot.player = render(slot.figure, document, { width: Math.max(width, 280) });
-    Object.assign(slot, { width, epoch: undefined });
-    holder.replaceChildren(slot.player.element);
-  }
+function wind(holder: Element, slot: Slot): void {
   // The plots of where a fit ended do not follow the descent.
   const wanted = holder.parentElement === byId("plots") ? epoch : Number.POSITIVE_INFINITY;
-  if (slot.epoch !== wanted) slot.player?.show(wanted);
+  if (!slot.player || slot.epoch === wanted) return;
+  slot.player.show(wanted);
   slot.epoch = wanted;
 }
 
-/** Draws the plots that are in view now. Any others that are new follow one at a time, so that input gets its turn. */
-function refreshAll(): void {
-  const isNew = ([holder, { width }]: [Element, Slot]): boolean =>
-    holder.clientWidth > 0 && holder.clientWidth !== width;
-  for (const [holder, slot] of slots) if (slot.visible) refresh(holder, slot);
+function windVisible(): void {
+  for (const [holder, slot] of slots) if (slot.visible) wind(holder, slot);
+}
+
+/** Draws one plot that is new or has changed its width, those in view first. Input gets its turn before the next. */
+function drawNext(): void {
+  const due = [...slots].filter(([holder, { width }]) => holder.clientWidth > 0 && holder.clientWidth !== width);
+  if (due.length === 0) {
+    byId("outcome").ariaBusy = "false";
+    return;
+  }
+  const [holder, slot] = due.find(([, { visible }]) => visible) ?? due[0];
+  const width = holder.clientWidth;
+  const player = render(slot.figure, document, { width: Math.max(width, 280) });
+  wind(holder, Object.assign(slot, { player, width, epoch: undefined }));
+  holder.replaceChildren(player.element);
+  drawSoon();
+}
+
+function drawSoon(): void {
+  byId("outcome").ariaBusy = "true";
   clearTimeout(catchingUp);
-  const next = [...slots].find(isNew);
-  byId("outcome").ariaBusy = `${next !== undefined}`;
-  if (!next) return;
-  catchingUp = window.setTimeout(() => {
-    refresh(...next);
-    refreshAll();
-  });
+  catchingUp = window.setTimeout(drawNext);
 }
 
 const watcher = new IntersectionObserver((entries) => {
   for (const { target, isIntersecting } of entries) Object.assign(slots.get(target) ?? {}, { visible: isIntersecting });
-  refreshAll();
+  windVisible();
 });
 
 function figuresOf({ view, descents, names }: Outcome): Figures {
@@ -88,11 +92,11 @@ function showStandings(): void {
 /** Winds every plot, and the table under them, to an epoch. */
 export function showEpoch(wanted: number): void {
   epoch = wanted;
-  refreshAll();
+  windVisible();
   showStandings();
 }
 
-/** Sets out the plots of new runs. They are drawn by the next `showEpoch`. */
+/** Sets out the plots of new runs. */
 export function setStage(outcome: Outcome): void {
   shown = outcome;
   const figures = figuresOf(outcome);
@@ -113,6 +117,7 @@ export function setStage(outcome: Outcome): void {
   const [first, second] = [moving, Object.keys(figures).filter((name) => !moving.includes(name))].map(holders);
   byId("plots").replaceChildren(...first);
   byId("fit-plots").replaceChildren(...second);
+  drawSoon();
 }
 
-new ResizeObserver(() => requestAnimationFrame(refreshAll)).observe(byId("results"));
+new ResizeObserver(drawSoon).observe(byId("results"));

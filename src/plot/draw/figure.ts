@@ -1,5 +1,7 @@
 import type { Markish } from "@observablehq/plot";
 
+export type Point = readonly [number, number];
+
 /** A place along an axis, and what is written there. */
 export interface Tick {
   value: number;
@@ -40,13 +42,28 @@ export interface Frame {
   notes: Set<string>;
 }
 
-/** What is drawn at one depth. A moving layer shows a descent as it stood at an epoch. */
-export type Layer = StillLayer | { moving(frame: Frame, epoch: number): Markish[] };
+/** How an outline is painted. With no `fill` it is hollow. */
+export interface Look extends Stroke {
+  strokeWidth?: number;
+  fill?: string;
+  fillOpacity?: number;
+}
 
-interface StillLayer {
-  still(frame: Frame): Markish[];
-  /** What takes the layer's place while a descent has not reached some epoch. */
-  until?: { epoch: number; before(epoch: number): Markish[] };
+/** The attributes of an SVG path, in the frame's pixels. */
+export interface Outline extends Look {
+  class: "line" | "region" | "dots" | "marker";
+  d: string;
+  transform?: string;
+}
+
+/** What is drawn at one depth. */
+export interface Layer {
+  /** Outlines lie over Observable Plot's marks. */
+  still?(frame: Frame): (Markish | Outline)[];
+  /** Lays a descent out in a frame, and gives it as it stood at any epoch. */
+  moving?(frame: Frame): (epoch: number) => Outline[];
+  /** The epoch at which what is still takes the place of what moves. */
+  settles?: number;
 }
 
 /**

@@ -1,11 +1,9 @@
 import { link, type Markish, text as textMark } from "@observablehq/plot";
 import { range } from "d3";
 import { formatCount } from "../../statistics/format.ts";
-import type { Frame } from "./figure.ts";
+import type { Frame, Point } from "./figure.ts";
 import { shorten, textWidth } from "./text.ts";
 import { ink, mutedInk, paper } from "./theme.ts";
-
-export type Point = readonly [number, number];
 
 /** A text, and the pixel that it names. */
 export interface Wanted {

@@ -1,34 +1,20 @@
-import { dot, type LineOptions, line, type Markish } from "@observablehq/plot";
-import type { Frame, Shape } from "./figure.ts";
-import type { Point } from "./labels.ts";
-import { paper } from "./theme.ts";
+import { dot, type Markish } from "@observablehq/plot";
+import type { Frame, Point, Shape } from "./figure.ts";
 
-/** Renderers lose lines whose ends are further off than this many pixels, as a divergent run's are. */
-const reach = 1e6;
-
-/** A line through the points, with a gap at any that cannot be drawn. */
-export function polyline(points: readonly Point[], frame: Frame, look: LineOptions): Markish {
-  const drawable = points.map(([x, y]) =>
-    Math.abs(frame.x(x)) < reach && Math.abs(frame.y(y)) < reach ? [x, y] : [Number.NaN, Number.NaN],
-  );
-  return line(drawable, { strokeWidth: 1.75, ...look });
+/** Points are the smaller and fainter the more there are in a figure. */
+export function pointLook(count: number): [radius: number, opacity: number] {
+  return count <= 60 ? [3.5, 0.95] : count <= 400 ? [2.8, 0.65] : [2, 0.4];
 }
 
-/** Points, the smaller and fainter the more there are in the figure. */
+/** Points that stand still, out of `count` in the figure. */
 export function cloud(
   points: readonly Point[],
   fill: string,
   shape: Shape = "circle",
   count: number = points.length,
 ): Markish {
-  const [r, fillOpacity] = count <= 60 ? [3.5, 0.95] : count <= 400 ? [2.8, 0.65] : [2, 0.4];
+  const [r, fillOpacity] = pointLook(count);
   return dot(points, { fill, r, fillOpacity, symbol: shape });
-}
-
-/** A point that stands out, such as where a descent is now. Nothing, if it is out of the frame. */
-export function marker([x, y]: Point, frame: Frame, fill: string, shape: Shape = "circle"): Markish {
-  const inside = Math.abs(frame.x(x) / frame.width - 0.5) < 0.51 && Math.abs(frame.y(y) / frame.height - 0.5) < 0.51;
-  return inside ? dot([[x, y]], { fill, r: 4.5, stroke: paper, strokeWidth: 1.25, symbol: shape }) : null;
 }
 
 /** Where points fall in the frame. */

@@ -1,18 +1,10 @@
-import { type Markish, plot } from "@observablehq/plot";
-import {
-  max,
-  symbol,
-  symbolCircle,
-  symbolCross,
-  symbolDiamond,
-  symbolSquare,
-  symbolStar,
-  symbolTriangle,
-  symbolWye,
-} from "d3";
+import { max } from "d3";
 import { badOption, show } from "../../table/messages.ts";
-import { chooseTicks, pixelScale, scaleType } from "./axis.ts";
+import { chooseTicks, pixelScale } from "./axis.ts";
+import { add, setAttributes, svgNamespace } from "./elements.ts";
 import type { DrawOptions, Figure, Frame, Key } from "./figure.ts";
+import { drawLayer } from "./layers.ts";
+import { shapePath } from "./outlines.ts";
 import { fontFamily, fontSize, printable, shorten, textWidth, wrap } from "./text.ts";
 import { gridInk, ink, mutedInk, paper, themeStyle } from "./theme.ts";
 
@@ -29,33 +21,8 @@ export interface Player {
   show(epoch: number): void;
 }
 
-type Attributes = Record<string, string | number | undefined>;
-
-const svgNamespace = "http://www.w3.org/2000/svg";
 const edge = 12;
 const lineHeight = 17;
-
-const symbols = {
-  circle: symbolCircle,
-  triangle: symbolTriangle,
-  square: symbolSquare,
-  diamond: symbolDiamond,
-  cross: symbolCross,
-  star: symbolStar,
-  wye: symbolWye,
-};
-
-function setAttributes(element: Element, attributes: Attributes): void {
-  for (const [name, value] of Object.entries(attributes))
-    if (value !== undefined) element.setAttribute(name, `${value}`);
-}
-
-function add(parent: Element, name: string, attributes: Attributes, text?: string): Element {
-  const element = parent.ownerDocument.createElementNS(svgNamespace, name);
-  setAttributes(element, attributes);
-  if (text !== undefined) element.textContent = text;
-  return parent.appendChild(element);
-}
 
 /** Writes the legend in as many rows as it needs, under `top`, and returns where it ends. */
 function drawLegend(svg: Element, legend: readonly Key[], top: number, width: number): number {
@@ -66,7 +33,7 @@ function drawLegend(svg: Element, legend: readonly Key[], top: number, width: nu
     const indent = key.shape ? 14 : 24;
     if (x + indent + textWidth(text) > width - edge) [x, y] = [edge, y + lineHeight];
     const look = key.shape
-      ? { d: symbol(symbols[key.shape], 45)() ?? "", fill: key.stroke }
+      ? { d: shapePath(key.shape, 45), fill: key.stroke }
       : { d: "M-5,0h19", stroke: key.stroke, "stroke-width": 2, "stroke-dasharray": key.strokeDasharray };
     add(svg, "path", { transform: `translate(${x + 5},${y - 4})`, opacity: key.strokeOpacity, ...look });
     add(svg, "text", { x: x + indent, y, fill: ink }, text);
@@ -112,19 +79,6 @@ function drawAxes(svg: Element, figure: Figure, top: number, width: number, heig
   return [frame, left];
 }
 
-function drawMarks(marks: Markish[], figure: Figure, frame: Frame, document: Document): Element[] {
-  const drawn = plot({
-    document,
-    width: frame.width,
-    height: frame.height,
-    margin: 0,
-    x: { type: scaleType(figure.x), domain: figure.x.domain, axis: null },
-    y: { type: scaleType(figure.y), domain: figure.y.domain, axis: null },
-    marks,
-  });
-  return [...drawn.children].filter((child) => child.localName === "g");
-}
-
 function checkDrawOptions({ width, height, theme }: DrawOptions): void {
   for (const [name, size, least] of [
     ["width", width, 200],
@@ -159,13 +113,7 @@ export function render(figure: Figure, document: Document, options: DrawOptions 
 
   // An inner <svg> clips its marks with no id, so any number of plots can share a page.
   const inside = add(svg, "svg", { x: left, y: top, width: frame.width, height, "text-anchor": "middle" });
-  const draw = (marks: Markish[]): Element[] => drawMarks(marks, figure, frame, document);
-  const layers = figure.layers.map((layer) => {
-    const group = add(inside, "g", {});
-    const still = "still" in layer ? draw(layer.still(frame)) : [];
-    group.append(...still);
-    return { layer, group, still };
-  });
+  const layers = figure.layers.map((layer) => drawLayer(layer, add(inside, "g", {}), figure, frame));
 
   y = top + height + 2 * lineHeight + (frame.notes.size > 0 ? 5 : 1);
   for (const line of wrap([...frame.notes].join(" "), width - 2 * edge, 11).filter(Boolean)) {
@@ -185,11 +133,7 @@ export function render(figure: Figure, document: Document, options: DrawOptions 
   return {
     element: svg,
     show(epoch: number): void {
-      for (const { layer, group, still } of layers) {
-        if ("moving" in layer) group.replaceChildren(...draw(layer.moving(frame, epoch)));
-        else if (layer.until)
-          group.replaceChildren(...(epoch < layer.until.epoch ? draw(layer.until.before(epoch)) : still));
-      }
+      for (const wind of layers) wind(epoch);
     },
   };
 }

@@ -1,12 +1,11 @@
-import { contour, type Markish } from "@observablehq/plot";
-import { pairs, range, sum } from "d3";
+import { range } from "d3";
 import { formatNumber } from "../../statistics/format.ts";
-import type { Figure, Key } from "../draw/figure.ts";
-import type { Point } from "../draw/labels.ts";
-import { cloud, polyline, spread } from "../draw/marks.ts";
+import type { Figure, Frame, Key, Outline, Point } from "../draw/figure.ts";
+import { cloud, spread } from "../draw/marks.ts";
+import { polyline, region } from "../draw/outlines.ts";
 import { ink, referenceStroke, seriesShape, seriesStroke } from "../draw/theme.ts";
-import { gridExtent } from "./contour.ts";
 import { type Progress, type Scatter, stepAt } from "./data.ts";
+import { ringsAt } from "./grid.ts";
 
 /** The classes of some rows. */
 export interface Classes {
@@ -26,10 +25,10 @@ export function boundaryPlot(scatter: Scatter, classes: Classes, run: Progress, 
   const keys = classes.names.map(
     (text, at): Key => ({ text, stroke: seriesStroke(at).stroke, shape: seriesShape(at) }),
   );
-  const region = (lead: Float64Array, at: number): Markish => {
-    if (!lead.some((value) => value > 0) || !lead.every(Number.isFinite)) return null;
+  const regionOf = (lead: Float64Array, at: number, frame: Frame): Outline[] => {
+    if (!lead.some((value) => value > 0) || !lead.every(Number.isFinite)) return [];
     const look = { fill: keys[at].stroke, fillOpacity: 0.13, stroke: ink, strokeOpacity: 0.5, strokeWidth: 0.8 };
-    return contour(lead, { ...gridExtent({ x, y, size: Math.sqrt(lead.length) }), thresholds: [0], ...look });
+    return [region(ringsAt({ x, y, size: Math.sqrt(lead.length), values: lead }, 0).flat(), frame, look)];
   };
   const members = (at: number): Point[] => points.filter((_, row) => classes.actual[row] === at);
   return {
@@ -40,7 +39,10 @@ export function boundaryPlot(scatter: Scatter, classes: Classes, run: Progress, 
     notes: keys.length > mostKeys ? [...notes, `The legend names ${mostKeys} of ${keys.length} classes.`] : notes,
     grid: false,
     layers: [
-      { moving: (_, epoch) => leads(stepAt(run, epoch).parameters).map(region) },
+      {
+        moving: (frame) => (epoch) =>
+          leads(stepAt(run, epoch).parameters).flatMap((lead, at) => regionOf(lead, at, frame)),
+      },
       { still: () => keys.map(({ stroke, shape }, at) => cloud(members(at), stroke, shape, points.length)) },
     ],
   };
@@ -61,20 +63,20 @@ export function rocCurve(
   weights: readonly number[],
 ): Roc | undefined {
   const order = range(scores.length).sort((a, b) => scores[b] - scores[a]);
-  const counts: Point[] = [[0, 0]];
-  let [wrong, right] = [0, 0];
-  for (const [rank, row] of order.entries()) {
+  const [wrongs, rights] = [[0], [0]];
+  let [wrong, right, area] = [0, 0, 0];
+  for (let rank = 0; rank < order.length; rank++) {
+    const row = order[rank];
     if (positive[row]) right += weights[row];
     else wrong += weights[row];
-    if (scores[order[rank + 1]] !== scores[row]) counts.push([wrong, right]);
+    if (rank + 1 < order.length && scores[order[rank + 1]] === scores[row]) continue;
+    area += ((wrong - wrongs[wrongs.length - 1]) * (right + rights[rights.length - 1])) / 2;
+    wrongs.push(wrong);
+    rights.push(right);
   }
   if (wrong === 0 || right === 0) return undefined;
-  const points = counts.map(([x, y]): Point => [x / wrong, y / right]);
-  return {
-    name,
-    points: spread(points, 600),
-    area: sum(pairs(points), ([a, b]) => ((b[0] - a[0]) * (a[1] + b[1])) / 2),
-  };
+  const points = spread(range(wrongs.length), 600).map((at): Point => [wrongs[at] / wrong, rights[at] / right]);
+  return { name, points, area: area / wrong / right };
 }
 
 /** ROC curves, each with the area under it. */

@@ -1,11 +1,10 @@
-import { type ContourOptions as ContourMarkOptions, contour, dot } from "@observablehq/plot";
-import { contours, least, quantileSorted, range } from "d3";
+import { least, min, quantileSorted, range } from "d3";
 import { paddedDomain } from "../draw/axis.ts";
-import type { Axis, Figure } from "../draw/figure.ts";
-import type { Point } from "../draw/labels.ts";
-import { marker, polyline } from "../draw/marks.ts";
+import type { Axis, Figure, Point } from "../draw/figure.ts";
+import { marker, region, stipple, track } from "../draw/outlines.ts";
 import { ink, mutedInk, seriesStroke } from "../draw/theme.ts";
 import { reached, runKeys } from "./descent.ts";
+import { type Grid, gridPoints, ringsAt } from "./grid.ts";
 
 /**
  * A way across a surface.
@@ -39,14 +38,6 @@ export interface ContourOptions {
   title?: string;
 }
 
-/** Values at the middles of a square grid's cells, row after row from the least `y`. */
-interface Grid {
-  x: Axis;
-  y: Axis;
-  size: number;
-  values: Float64Array;
-}
-
 /** A function's values and the paths across it, as plain data. */
 export interface Terrain extends Grid, Pick<ContourOptions, "paths" | "minimum" | "title"> {
   notes: string[];
@@ -56,38 +47,20 @@ type Height = (point: number[]) => number;
 
 const levelCount = 13;
 
-/** A grid reaches a cell past each side of the frame, so that the contours' closing edges are out of sight. */
-function gridRange({ domain }: Axis, size: number): [number, number] {
-  return paddedDomain(domain, 1 / (size - 2));
-}
-
-/** The middle of each cell of a grid, in the order of its values. */
-export function gridPoints(x: Axis, y: Axis, size: number): Point[] {
-  const [xs, ys] = [x, y].map((axis) => {
-    const [low, high] = gridRange(axis, size);
-    return range(size).map((cell) => low + ((high - low) * (cell + 0.5)) / size);
-  });
-  return ys.flatMap((up) => xs.map((across): Point => [across, up]));
-}
-
-/** The options that lay a grid's values over its axes. */
-export function gridExtent({ x, y, size }: Omit<Grid, "values">): ContourMarkOptions {
-  const [[x1, x2], [y1, y2]] = [gridRange(x, size), gridRange(y, size)];
-  return { width: size, height: size, x1, x2, y1, y2, interpolate: "none" };
-}
-
 /** The points that the frame must hold: all but those that a divergent path reaches once it is far up the sides. */
-function pointsToHold(f: Height, { paths = [], minimum }: ContourOptions): number[][] {
-  const held = paths.flatMap(({ points }) => {
-    const measured = points.map((point) => ({ point: [...point], height: f([...point]) }));
-    const floor = Math.min(
-      minimum ? f([...minimum]) : Number.POSITIVE_INFINITY,
-      least(measured, ({ height }) => height)?.height ?? 0,
-    );
-    const ceiling = floor + 8 * (measured[0]?.height - floor || Math.abs(floor));
-    return measured.filter(({ height }) => height <= ceiling).map(({ point }) => point);
+function pointsToHold(f: Height, { paths = [], minimum }: ContourOptions): { point: number[]; height: number }[] {
+  const measure = (point: readonly number[]): { point: number[]; height: number } => ({
+    point: [...point],
+    height: f([...point]),
   });
-  return minimum ? [...held, [...minimum]] : held;
+  const lowest = minimum ? [measure(minimum)] : [];
+  const held = paths.flatMap(({ points }) => {
+    const measured = points.map(measure);
+    const floor = min([...lowest, ...measured], ({ height }) => height) ?? 0;
+    const ceiling = floor + 8 * (measured[0]?.height - floor || Math.abs(floor));
+    return measured.filter(({ height }) => height <= ceiling);
+  });
+  return [...held, ...lowest];
 }
 
 /** A path along one axis says nothing of the other, so that one is widened until the surface rises along it too. */
@@ -95,11 +68,11 @@ function chooseDomains(f: Height, options: ContourOptions): [number, number][] {
   const held = pointsToHold(f, options);
   const domains = [0, 1].map((axis) =>
     paddedDomain(
-      held.map((point) => point[axis]),
+      held.map(({ point }) => point[axis]),
       0.22,
     ),
   );
-  const lowest = least(held, (point) => f(point)) ?? [0, 0];
+  const lowest = least(held, ({ height }) => height)?.point ?? [0, 0];
   const rise = (axis: number): number => Math.max(...domains[axis].map((end) => f(lowest.with(axis, end)))) - f(lowest);
   const flat = rise(0) < rise(1) ? 0 : 1;
   const narrow = domains[flat];
@@ -121,22 +94,22 @@ export function survey(f: Height, options: ContourOptions, size = 110): Terrain 
 }
 
 /**
- * Depths whose contours are the function's, and the levels to draw. Each level encloses a set share of the frame,
- * which spaces the rings evenly whatever the function's range. The square root makes a bowl a cone, which a
- * coarse grid follows more closely.
+ * The rings of each contour, from the outermost. Each encloses a set share of the frame, which spaces them evenly
+ * whatever the function's range. The square root makes a bowl a cone, which a coarse grid follows more closely.
  */
-function depthsAndLevels({ values, size }: Grid): [number[], number[]] {
+function contourRings(grid: Grid): Point[][][] {
+  const { values } = grid;
   const sorted = [...values.filter(Number.isFinite).sort()];
   const depth = (value: number): number =>
     -Math.sqrt((Number.isFinite(value) ? value : (sorted.at(-1) ?? 0)) - sorted[0]);
   const levels = range(levelCount).map((ring) =>
     depth(quantileSorted(sorted, ((ring + 1.2) / (levelCount + 0.6)) ** 2) ?? 0),
   );
-  const depths = Array.from(values, depth);
+  const depths = { ...grid, values: values.map(depth) };
+  const found = [...new Set(levels.filter(Number.isFinite))].map((level) => ringsAt(depths, level));
   // In a valley that is narrower than a cell, the lowest contours break into beads that the function does not have.
-  const pieces = (level: number): number => contours().size([size, size]).contour(depths, level).coordinates.length;
-  const sound = [...new Set(levels.filter(Number.isFinite))].filter((level, ring) => ring > 2 || pieces(level) <= 4);
-  return [depths, sound.reverse()];
+  const sound = found.filter((pieces, ring) => ring > 2 || pieces.length <= 4);
+  return sound.length > 1 ? sound.reverse().map((pieces) => pieces.flat()) : [];
 }
 
 function isInside(point: readonly number[], { x, y }: Grid): boolean {
@@ -152,7 +125,7 @@ function untilLost(points: Path["points"], grid: Grid): Point[] {
 /** Draws a surveyed function. */
 export function terrainPlot(terrain: Terrain): Figure {
   const { x, y, paths = [], minimum, notes, title = "Contours of the objective" } = terrain;
-  const [depths, thresholds] = depthsAndLevels(terrain);
+  const levels = contourRings(terrain);
   const look = { fill: "#808080", fillOpacity: 0.024, stroke: mutedInk, strokeOpacity: 0.4, strokeWidth: 0.7 };
   const ways = paths.map(({ points, epochs }, at) => ({
     points: untilLost(points, terrain),
@@ -167,25 +140,24 @@ export function terrainPlot(terrain: Terrain): Figure {
     grid: false,
     legend: [...runKeys(paths), ...(minimum ? [{ text: "minimum", stroke: ink, shape: "star" as const }] : [])],
     layers: [
+      { still: (frame) => levels.map((rings) => region(rings, frame, look)) },
       {
-        still: () => (thresholds.length > 1 ? [contour(depths, { ...gridExtent(terrain), thresholds, ...look })] : []),
-      },
-      {
-        moving(frame, epoch) {
-          const sofar = ways.map(({ points, epochs, look }) => ({
-            points: points.slice(0, reached(epochs, epoch)),
-            look,
-          }));
-          const dotted = (points: Point[]): Point[] =>
-            points.slice(0, points.length <= 40 ? 40 : 1).filter((point) => isInside(point, terrain));
-          return [
-            ...sofar.map(({ points, look }) => polyline(points, frame, look)),
-            ...sofar.map(({ points, look }) => dot(dotted(points), { fill: look.stroke, r: 2.2 })),
-            ...sofar.flatMap(({ points, look }) => points.slice(-1).map((point) => marker(point, frame, look.stroke))),
-          ];
+        moving(frame) {
+          const tracks = ways.map(({ points, look }) => track(points, frame, look));
+          return (epoch) => {
+            const sofar = ways.map(({ points, epochs }) => points.slice(0, reached(epochs, epoch)));
+            const dotted = (points: Point[]): Point[] => points.slice(0, points.length <= 40 ? 40 : 1);
+            return [
+              ...sofar.map((points, at) => tracks[at](points.length)),
+              ...sofar.flatMap((points, at) =>
+                stipple(dotted(points), frame, { stroke: ways[at].look.stroke, strokeWidth: 4.4 }),
+              ),
+              ...sofar.flatMap((points, at) => marker(points.at(-1), frame, ways[at].look.stroke)),
+            ];
+          };
         },
       },
-      { still: (frame) => (minimum ? [marker([minimum[0], minimum[1]], frame, ink, "star")] : []) },
+      { still: (frame) => marker(minimum && [minimum[0], minimum[1]], frame, ink, "star") },
     ],
   };
 }

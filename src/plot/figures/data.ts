@@ -1,12 +1,13 @@
-import { line, type Markish } from "@observablehq/plot";
-import { range } from "d3";
+import type { Markish } from "@observablehq/plot";
+import { bisector, range } from "d3";
 import type { Step } from "../../model/model.ts";
 import { formatCount } from "../../statistics/format.ts";
-import type { Axis, Figure, Frame, Key, Layer } from "../draw/figure.ts";
-import { labelMarks, type Point } from "../draw/labels.ts";
-import { cloud, polyline, thin, toPixels } from "../draw/marks.ts";
+import type { Axis, Figure, Frame, Key, Layer, Point } from "../draw/figure.ts";
+import { labelMarks } from "../draw/labels.ts";
+import { cloud, thin, toPixels } from "../draw/marks.ts";
+import { polyline } from "../draw/outlines.ts";
 import { mutedInk, referenceStroke, seriesStroke } from "../draw/theme.ts";
-import { largestFew, reached, runKeys } from "./descent.ts";
+import { largestFew, runKeys } from "./descent.ts";
 
 /** Points to draw, with their axes and, where rows have names, each one's label. */
 export interface Scatter {
@@ -28,15 +29,7 @@ const outliersLabelled = 10;
 
 /** The step at which a run stood after an epoch. */
 export function stepAt<Kept extends { epoch: number }>({ steps }: { steps: readonly Kept[] }, epoch: number): Kept {
-  return steps[
-    Math.max(
-      reached(
-        steps.map((step) => step.epoch),
-        epoch,
-      ) - 1,
-      0,
-    )
-  ];
+  return steps[Math.max(bisector((step: Kept) => step.epoch).right(steps, epoch) - 1, 0)];
 }
 
 /** Pixels a few apart along a line, for labels to keep off. */
@@ -90,33 +83,32 @@ export interface Fits {
 /** The data, under the faint trail of lines that each descent went through, its last line and the exact one. */
 export function dataPlot(scatter: Scatter, { runs, exact, curve, misses }: Fits): Figure {
   const ends = runs.map((run) => curve(stepAt(run, Number.POSITIVE_INFINITY).parameters));
+  const exactLines = exact ? [curve(exact)] : [];
   const limit = Math.max(6, Math.floor((ends[0]?.length === 2 ? 330 : 60) / runs.length));
   const trails = runs.map((run) =>
     thin(run.steps, limit).map(({ epoch, parameters }) => ({ epoch, points: curve(parameters) })),
   );
-  const trail: Layer = {
-    moving: (frame, now) =>
-      trails.map((lines, at) => {
-        const drawable = lines.filter(
-          ({ epoch, points }) => epoch < now && points.every(([, y]) => Math.abs(frame.y(y)) < 1e6),
-        );
+  const trail = (lines: (typeof trails)[number], at: number): Layer => ({
+    moving(frame) {
+      const { stroke } = seriesStroke(at);
+      const outlines = lines.map(({ epoch, points }) => {
         // Later lines lie close together and add up, so they are fainter.
-        const opacity = (epoch: number): number => Math.max(0.06, 0.4 / Math.sqrt(runs.length * (1 + epoch / 6)));
-        const vertices = drawable.flatMap(({ epoch, points }) => points.map(([x, y]) => [x, y, epoch]));
-        const strokeOpacity = { value: vertices.map(([, , epoch]) => Number(opacity(epoch).toFixed(2))), scale: null };
-        return line(vertices, { z: "2", stroke: seriesStroke(at).stroke, strokeWidth: 0.8, strokeOpacity });
-      }),
-  };
+        const strokeOpacity = Number(Math.max(0.06, 0.4 / Math.sqrt(runs.length * (1 + epoch / 6))).toFixed(2));
+        return polyline(points, frame, { stroke, strokeWidth: 0.8, strokeOpacity });
+      });
+      return (now) => outlines.filter((_, step) => lines[step].epoch < now);
+    },
+  });
   const current: Layer = {
-    moving: (frame, epoch) => [
+    moving: (frame) => (epoch) => [
       ...runs.map((run, at) =>
         polyline(curve(stepAt(run, epoch).parameters), frame, { ...seriesStroke(at), strokeWidth: 2.5 }),
       ),
-      exact && polyline(curve(exact), frame, { ...referenceStroke, strokeWidth: 1.4 }),
+      ...exactLines.map((points) => polyline(points, frame, { ...referenceStroke, strokeWidth: 1.4 })),
     ],
   };
   const points: Layer = { still: () => [cloud(scatter.points, mutedInk)] };
-  const labelled = labelLayer(scatter, misses, exact ? [...ends, curve(exact)] : ends);
+  const labelled = labelLayer(scatter, misses, [...ends, ...exactLines]);
   const legend: Key[] = runKeys(runs);
   const trailed = trails.some((lines) => lines.length > 1);
   if (trailed && runs.length === 1) legend.push({ text: "earlier steps", ...seriesStroke(0), strokeOpacity: 0.3 });
@@ -129,7 +121,7 @@ export function dataPlot(scatter: Scatter, { runs, exact, curve, misses }: Fits)
     legend,
     notes: [...labelled.notes, ...(cut ? [`The trail shows ${formatCount(limit, "step")} of a longer run.`] : [])],
     layers: [
-      ...(trailed ? [trail] : []),
+      ...(trailed ? trails.map(trail) : []),
       ...(scatter.points.length <= labelAllUpTo ? [current, points] : [points, current]),
       ...labelled.layers,
     ],

@@ -3,9 +3,8 @@ import { bisectRight, max, range } from "d3";
 import type { Step } from "../../model/model.ts";
 import { formatCount } from "../../statistics/format.ts";
 import { linearAxis, logAxis } from "../draw/axis.ts";
-import type { Axis, Figure, Key, Stroke } from "../draw/figure.ts";
-import type { Point } from "../draw/labels.ts";
-import { marker, polyline } from "../draw/marks.ts";
+import type { Axis, Figure, Key, Look, Point, Stroke } from "../draw/figure.ts";
+import { marker, track } from "../draw/outlines.ts";
 import { mutedInk, referenceStroke, seriesStroke } from "../draw/theme.ts";
 
 /**
@@ -21,7 +20,7 @@ export interface Descent {
 
 interface Curve {
   points: Point[];
-  look: Stroke & { strokeWidth?: number };
+  look: Look;
 }
 
 const mostColoured = 6;
@@ -68,15 +67,17 @@ function byEpoch(title: string, descents: readonly Descent[], curves: Curve[], y
     notes: thinned ? ["A long run is drawn from its first epochs and an even spread of the rest."] : [],
     layers: [
       {
-        moving(frame, epoch) {
-          const sofar = curves.map(({ points }, at) => points.slice(0, reached(epochs[at], epoch)));
-          return [
-            ...sofar.map((points, at) => polyline(points, frame, curves[at].look)),
-            ...sofar.map((points, at) => {
-              const { stroke } = curves[at].look;
-              return points.length > 0 && stroke !== mutedInk ? marker(points[points.length - 1], frame, stroke) : null;
-            }),
-          ];
+        moving(frame) {
+          const tracks = curves.map(({ points, look }) => track(points, frame, look));
+          return (epoch) => {
+            const counts = epochs.map((own) => reached(own, epoch));
+            return [
+              ...counts.map((count, at) => tracks[at](count)),
+              ...curves.flatMap(({ points, look: { stroke } }, at) =>
+                stroke === mutedInk ? [] : marker(points[counts[at] - 1], frame, stroke),
+              ),
+            ];
+          };
         },
       },
     ],

@@ -4,7 +4,8 @@ import type { PenaltyPath, Validation } from "../../model/model.ts";
 import { formatCount, formatNumber } from "../../statistics/format.ts";
 import { linearAxis, logAxis } from "../draw/axis.ts";
 import type { Axis, Figure } from "../draw/figure.ts";
-import { pair, polyline } from "../draw/marks.ts";
+import { pair } from "../draw/marks.ts";
+import { polyline } from "../draw/outlines.ts";
 import { mutedInk, referenceStroke, seriesStroke } from "../draw/theme.ts";
 import { largestFew, rankedLooks } from "./descent.ts";
 

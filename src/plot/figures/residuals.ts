@@ -1,10 +1,9 @@
-import type { Markish } from "@observablehq/plot";
 import { deviation, mean, quantileSorted, range } from "d3";
 import { criticalValue } from "../../statistics/distributions.ts";
 import { linearAxis } from "../draw/axis.ts";
-import type { Figure, Layer } from "../draw/figure.ts";
-import type { Point } from "../draw/labels.ts";
-import { cloud, pair, polyline } from "../draw/marks.ts";
+import type { Figure, Layer, Point } from "../draw/figure.ts";
+import { cloud, pair, pointLook } from "../draw/marks.ts";
+import { polyline, stipple } from "../draw/outlines.ts";
 import { referenceStroke, seriesStroke } from "../draw/theme.ts";
 import { labelLayer, type Scatter } from "./data.ts";
 
@@ -57,14 +56,14 @@ export function predictedPlot({ target, actual, predicted, labels, notes }: Outc
   const figure = againstLine("Predicted against actual", scatter, "a perfect prediction", (value) => value);
   if (!approach) return figure;
   const [points, ideal, ...labelled] = figure.layers;
-  const early = (epoch: number): Markish[] => [
-    cloud(pair(actual, approach.predictedAt(epoch)), seriesStroke(0).stroke),
-  ];
-  const last = (layer: Layer, before: (epoch: number) => Markish[]): Layer => ({
-    ...layer,
-    until: { epoch: approach.lastEpoch, before },
-  });
-  return { ...figure, layers: [last(points, early), ideal, ...labelled.map((layer) => last(layer, () => []))] };
+  const [radius, strokeOpacity] = pointLook(actual.length);
+  const look = { ...seriesStroke(0), strokeWidth: 2 * radius, strokeOpacity };
+  const moving: Layer["moving"] = (frame) => (epoch) => stipple(pair(actual, approach.predictedAt(epoch)), frame, look);
+  const settles = approach.lastEpoch;
+  return {
+    ...figure,
+    layers: [{ ...points, moving, settles }, ideal, ...labelled.map((layer) => ({ ...layer, settles }))],
+  };
 }
 
 /** Residuals against predictions, where a curve or a funnel shows what the model has missed. */

@@ -35,9 +35,9 @@ export class Workspace<Kernels> {
   /** The next free address. Setting it back frees all that was allocated since. The first page is the module's. */
   top: number = pageBytes;
 
-  constructor(encoded: string) {
+  constructor(encoded: string, imports?: WebAssembly.Imports) {
     this.module = compile(encoded);
-    this.kernels = new WebAssembly.Instance(this.module, { env: { memory: this.memory } }).exports as Kernels;
+    this.kernels = new WebAssembly.Instance(this.module, { ...imports, env: { memory: this.memory } }).exports as Kernels;
   }
 
   /** The address of room for `count` doubles. It has its cache lines to itself, and may be overrun by four doubles. */

@@ -5,7 +5,7 @@ import type { SparseMatrix } from "../table/input.ts";
 import { asNumber } from "../table/numbers.ts";
 import type { Reading, Table } from "../table/table.ts";
 import { type Contents, openContents } from "./bytes/open.ts";
-import type { Chunk, Demand } from "./chunk.ts";
+import { type Batching, type Chunk, type ChunkColumn, cellAt, type Demand, type Mode, sliceColumn } from "./chunk.ts";
 import { knownBase, readLibsvm, zeroIndex } from "./formats/libsvm.ts";
 import type { Host } from "./host.ts";
 import { cellOptions, readChunks } from "./open.ts";
@@ -34,19 +34,31 @@ export interface Batch {
   notes: string[];
 }
 
-const batchBytes = 256 * 1024;
+/** A batch as the command has it. Its `columns` are those of `header`, unless there is an `echo` of them as CSV. */
+export interface RawBatch extends Batch, Pick<Chunk, "echo"> {
+  columns(): ChunkColumn[];
+}
 
-function spell(cell: unknown): string {
+/** What the command can ask of batches. */
+export interface BatchPlan extends Batching {
+  /** The columns to put in `data`, if the file has them all. Default: a model's inputs and target, or else all. */
+  needed?: readonly string[];
+  /** Whether nothing will be asked of a batch but its `data`. */
+  dataOnly?: boolean;
+}
+
+/** A cell of any format as text. */
+export function spell(cell: unknown): string {
   if (typeof cell === "string") return cell;
   if (cell instanceof Date) return spellDate(asNumber(cell));
   if (typeof cell !== "object" || cell === null) return String(cell ?? "");
   return JSON.stringify(cell, (_, value) => (typeof value === "bigint" ? Number(value) : value));
 }
 
-async function* sparseBatches(host: Host, { bytes }: Contents): AsyncGenerator<Omit<Batch, "notes">> {
+async function* sparseBatches(host: Host, { bytes }: Contents): AsyncGenerator<Omit<RawBatch, "notes">> {
   let base = knownBase(host.options);
   let columns = 0;
-  for await (const chunk of readLibsvm(host, bytes, 4 * batchBytes)) {
+  for await (const chunk of readLibsvm(host, bytes)) {
     if (chunk.hasZero && base === 1) throw zeroIndex(chunk);
     base ??= chunk.hasZero ? 0 : 1;
     columns = Math.max(columns, chunk.highest + 1 - base);
@@ -58,62 +70,73 @@ async function* sparseBatches(host: Host, { bytes }: Contents): AsyncGenerator<O
       rowCount: labels.length,
       data: { data, indices, indptr, rows: labels.length, columns },
       labels,
+      columns: () => [{ values: labels }],
       cells: (row) => [Number.isNaN(labels[row]) ? "" : String(labels[row])],
       locate: (row) => `Line ${lines[row]}`,
     };
   }
 }
 
-async function* tableBatches(host: Host, contents: Contents): AsyncGenerator<Omit<Batch, "notes">> {
+async function* tableBatches(host: Host, contents: Contents, plan: BatchPlan): AsyncGenerator<Omit<RawBatch, "notes">> {
   const { model, weights } = host.options;
   const options = cellOptions(host.options);
   // What one batch shows of a column holds for those after it.
   const known = new Map<string, Reading>(options.readings?.map((reading) => [reading.name, reading]));
-  const inputs = model && modelReadings(model);
+  const modes: Mode[] = [];
+  const required = plan.needed ?? (model && modelReadings(model).map(({ name }) => name));
+  const needed = new Set(plan.needed ?? [...known.keys(), weights, model?.target]);
+  // Delimited text can be scanned again for the cells that were skipped.
+  const canSkip = plan.dataOnly || contents.format === "csv" || contents.format === "tsv";
   let wanted: boolean[] = [];
+  let asked: Mode[] = [];
   const demand: Demand = (names) => {
     // With an input missing, every name is kept, for the message that offers the nearest.
     const present = new Set(names);
-    const isNarrowed = inputs?.every(({ name }) => present.has(name));
-    wanted = names.map((name) => !isNarrowed || known.has(name) || name === weights || name === model?.target);
-    return names.map((name, column) => {
-      if (contents.format !== "csv" && contents.format !== "tsv") return "cells";
-      if (!wanted[column]) return "skip";
+    const isNarrowed = required?.every((name) => present.has(name));
+    wanted = names.map((name) => !isNarrowed || needed.has(name));
+    asked = names.map((name, column) => {
+      if (!wanted[column]) return canSkip ? "skip" : "cells";
       const reading = known.get(name);
-      return reading?.kind === "number" ? (options.decimal ?? reading.decimal ?? ".") : "cells";
+      return modes[column] ?? (reading?.kind === "number" ? (options.decimal ?? reading.decimal ?? ".") : "cells");
     });
+    return asked;
   };
-  for await (const chunk of readChunks(host, contents, demand, batchBytes)) {
-    let texts: ArrayLike<unknown>[] | undefined;
-    const allCells = (): ArrayLike<unknown>[] => {
-      texts ??= chunk.allCells?.() ?? (chunk.columns as ArrayLike<unknown>[]);
-      return texts;
+  for await (const chunk of readChunks(host, contents, demand, plan)) {
+    let all = chunk.allCells ? undefined : chunk.columns.map((column) => (column ? sliceColumn(column) : []));
+    const columns = (): ChunkColumn[] => {
+      all ??= chunk.allCells?.();
+      return all ?? [];
     };
     const builder = new TableBuilder(new Storage(), { ...options, readings: [...known.values()] });
-    const append = (columns: Chunk["columns"]): void =>
+    const append = (given: Chunk["columns"]): void =>
       builder.append({
         ...chunk,
         header: undefined,
-        columns: columns.map((cells, at) => (wanted[at] ? cells : undefined)),
+        columns: given.map((cells, at) => (wanted[at] ? cells : undefined)),
       });
     append(chunk.columns);
-    while (!builder.finishPass()) append(allCells());
+    while (!builder.finishPass()) append(columns());
+    for (const [at, column] of chunk.columns.entries()) {
+      if (asked[at] !== "cells" && column && "codes" in column) modes[at] = builder.modeAfter(at, asked[at]);
+    }
     const data = builder.table();
     for (const { name, kind, decimal, dateOrder, missingCount } of data.columns) {
       const before = known.get(name);
       if (missingCount === data.rowCount) continue;
       known.set(name, { name, kind, decimal: decimal ?? before?.decimal, dateOrder: dateOrder ?? before?.dateOrder });
     }
-    const cells = (row: number): string[] => allCells().map((column) => spell(column[row]));
-    yield { header: [...(chunk.header ?? chunk.names)], rowCount: data.rowCount, data, cells, locate: data.locate };
+    const cells = (row: number): string[] => columns().map((column) => spell(cellAt(column, row)));
+    const header = [...(chunk.header ?? chunk.names)];
+    yield { header, rowCount: data.rowCount, data, cells, columns, echo: chunk.echo, locate: data.locate };
   }
 }
 
 /** One pass over a file, in batches that stay valid. A batch may have no rows, as when there is only a header. */
-export async function* streamBatches(host: Host): AsyncGenerator<Batch> {
+export async function* streamBatches(host: Host, plan: BatchPlan): AsyncGenerator<RawBatch> {
   const contents = await openContents(host);
   let told = 0;
-  for await (const batch of (contents.format === "libsvm" ? sparseBatches : tableBatches)(host, contents)) {
+  const batches = contents.format === "libsvm" ? sparseBatches(host, contents) : tableBatches(host, contents, plan);
+  for await (const batch of batches) {
     refuseIfAborted(host.options.signal);
     const notes = [...host.notes].slice(told);
     told += notes.length;

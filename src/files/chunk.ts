@@ -1,13 +1,50 @@
 import type { Hint } from "../table/column-builder.ts";
+import { millisecondsADay } from "../table/dates.ts";
 
-/** How a column is wanted: not at all, as its cells, or as numbers if all are plain ones with this decimal mark. */
-export type Mode = "skip" | "cells" | "." | ",";
+/**
+ * How a column is wanted: not at all, as its cells, or as numbers if all are plain ones with this decimal mark. A #
+ * after the mark also allows thousands marks, and the unit that follows it: `.#$` takes $1,200.50.
+ */
+export type Mode = "skip" | "cells" | "." | "," | `${"." | ","}#${string}`;
 
-/** Values that need no reading, with NaN for missing. The rest is as `ColumnBuilder.appendNumbers` takes it. */
+/** Values that need no reading, with NaN for missing. */
 export interface ReadyNumbers {
   values: Float64Array;
-  kind?: "number" | "date";
+  kind?: "number" | "date" | "boolean";
+  /** For text with a decimal point: whether some point could only be decimal, or else one was like 1.234's. */
   point?: "decimal" | "unclear";
+}
+
+/** Each row's position in a list of cells, or NaN for a missing one. A cell that repeats is then read only once. */
+export interface CodedCells {
+  codes: Float64Array;
+  cells: readonly unknown[];
+}
+
+export type ChunkColumn = ArrayLike<unknown> | ReadyNumbers | CodedCells;
+
+export function readyCell(value: number, kind: ReadyNumbers["kind"]): unknown {
+  if (Number.isNaN(value)) return null;
+  return kind === "date" ? new Date(Math.round(value * millisecondsADay)) : kind === "boolean" ? value === 1 : value;
+}
+
+export function cellAt(column: ChunkColumn, row: number): unknown {
+  if ("length" in column) return column[row];
+  return "codes" in column ? column.cells[column.codes[row]] : readyCell(column.values[row], column.kind);
+}
+
+export function cellsOf(column: ChunkColumn): ArrayLike<unknown> {
+  if ("length" in column) return column;
+  const cells = new Array<unknown>(("codes" in column ? column.codes : column.values).length);
+  for (let row = 0; row < cells.length; row++) cells[row] = cellAt(column, row);
+  return cells;
+}
+
+/** A copy of some rows. */
+export function sliceColumn(column: ChunkColumn, start?: number, end?: number): ChunkColumn {
+  if ("length" in column) return Array.prototype.slice.call(column, start, end);
+  if ("codes" in column) return { ...column, codes: column.codes.slice(start, end) };
+  return { ...column, values: column.values.slice(start, end) };
 }
 
 /** A run of rows from a table in any format. It is valid until the next is asked for. */
@@ -16,19 +53,27 @@ export interface Chunk {
   names: readonly string[];
   /** The names as the file has them, which may be empty or repeated. */
   header?: readonly string[];
-  columns: (ArrayLike<unknown> | ReadyNumbers | undefined)[];
+  columns: (ChunkColumn | undefined)[];
   /** The line of each row, or its number where the format has no lines. */
   places: Float64Array;
   unit: "Line" | "Row";
   hint?: Hint;
   /** Every column's cells, where `columns` may lack some. It is given to batches, and stays valid. */
-  allCells?(): ArrayLike<unknown>[];
+  allCells?(): ChunkColumn[];
+  /** The rows as CSV, where that was asked of delimited text. It is a part for `joinLines`. */
+  echo?: Uint8Array;
   /** More columns of the same rows follow. */
   partial?: boolean;
 }
 
 /** The mode of each column. It is asked anew for every chunk. `whole` says that this chunk is the entire file. */
 export type Demand = (names: readonly string[], whole?: boolean) => Mode[];
+
+/** What a reader of batches asks for. Its chunks are short, and no column comes apart from the others. */
+export interface Batching {
+  /** Whether to give delimited text's `echo`. */
+  echo?: boolean;
+}
 
 /** The numbers from `first` up. */
 export function countFrom(first: number, count: number): Float64Array {

@@ -4,6 +4,9 @@ import type { Storage } from "./store/storage.ts";
 
 export type Bytes = AsyncIterable<Uint8Array>;
 
+/** Stands among a pipe's bytes where those before it have waited long enough for more. */
+export const pause: Uint8Array = new Uint8Array(0);
+
 /** Bytes as the user gave them. */
 export interface Source {
   /** As a message shows it, at the start of a sentence. */

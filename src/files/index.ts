@@ -1,6 +1,7 @@
 import { fitAsync } from "../fitting/fit-async.ts";
 import type { Model } from "../model/model.ts";
-import { type Batch, streamBatches } from "./batches.ts";
+import type { Batch } from "./batches.ts";
+import { openBatches } from "./node/batches.ts";
 import { openHost } from "./node/host.ts";
 import { asTable, type FileTable, type OpenedFile, parseFile } from "./open.ts";
 import { checkFileOptions, type FileOptions } from "./options.ts";
@@ -67,12 +68,6 @@ export async function fitFile(path: string | URL, options: FileOptions = {}): Pr
  * @example
  * for await (const { data } of readBatches("examples/simple.csv", { model })) console.log(predict(model, data));
  */
-export async function* readBatches(path: string | URL, options: FileOptions = {}): AsyncGenerator<Batch> {
-  const host = await openHost(path, options, "one");
-  try {
-    yield* streamBatches(host);
-  } finally {
-    host.storage.close();
-    await host.source.close();
-  }
+export function readBatches(path: string | URL, options: FileOptions = {}): AsyncGenerator<Batch> {
+  return openBatches(path, options, { isLive: true });
 }

@@ -10,11 +10,11 @@ import type { SparseMatrix } from "../table/input.ts";
 import type { Table } from "../table/table.ts";
 import { tableDesign } from "../table/table-design.ts";
 import { type Contents, openContents } from "./bytes/open.ts";
-import type { Chunk, Demand } from "./chunk.ts";
+import type { Batching, Chunk, Demand } from "./chunk.ts";
 import { readCsv } from "./csv/read.ts";
-import { readJson } from "./formats/json.ts";
 import { knownBase, readLibsvm, zeroIndex } from "./formats/libsvm.ts";
 import type { Host } from "./host.ts";
+import { readJson } from "./json/read.ts";
 import { badFile } from "./limits.ts";
 import type { FileOptions, FormatName } from "./options.ts";
 import { SparseStore } from "./store/sparse-store.ts";
@@ -63,19 +63,19 @@ export interface SparseFile extends Opened {
  */
 export type OpenedFile = TableFile | SparseFile;
 
-/** The chunks of any format but LIBSVM. `size` asks for short chunks of about that many bytes, with every column. */
+/** The chunks of any format but LIBSVM. */
 export async function* readChunks(
   host: Host,
   contents: Contents,
   demand: Demand,
-  size?: number,
+  batching?: Batching,
 ): AsyncGenerator<Chunk> {
-  const { format, bytes } = contents;
+  const { format } = contents;
   if (format === "parquet") {
     const { readParquet } = await import("./formats/parquet.ts");
-    yield* readParquet(host, contents, demand, size !== undefined);
-  } else if (format === "json" || format === "jsonl") yield* readJson(host, bytes, demand, size);
-  else yield* readCsv(host, contents, demand, size);
+    yield* readParquet(host, contents, demand, batching !== undefined);
+  } else if (format === "json" || format === "jsonl") yield* readJson(host, contents, demand);
+  else yield* readCsv(host, contents, demand, batching);
 }
 
 /** The options that the column builder takes. */

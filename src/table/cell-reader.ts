@@ -89,12 +89,14 @@ export class CellReader {
   overflowed = false;
 
   private readonly codes = new Map<unknown, number>();
-  private levelCounts: number[] = [];
+  /** How often each level was met since `countLevels`. */
+  levelCounts: number[] = [];
   private characters = 0;
   private readonly plain = new PlainNumbers();
   /** The forms of plain number that have nothing more to tell. */
   private knownForms = 0;
-  private lastKind?: Kind;
+  /** The kind of the cell that `value` last read. */
+  lastKind?: Kind;
   private lastText?: string;
   private lastValue = 0;
 
@@ -170,7 +172,7 @@ export class CellReader {
     return at;
   }
 
-  private countLevels(): void {
+  countLevels(): void {
     this.levelCounts.forEach((count, code) => {
       const kind = this.levelKinds[code];
       if (kind) this.counts[kind] += count;
@@ -178,7 +180,7 @@ export class CellReader {
     this.levelCounts.fill(0);
   }
 
-  private value(cell: unknown, row: number): number {
+  value(cell: unknown, row: number): number {
     const value = this.interpret(cell, row);
     const kind = this.lastKind;
     if (!kind) return Number.NaN;
@@ -189,7 +191,7 @@ export class CellReader {
     return value;
   }
 
-  private level(cell: unknown, row: number): number {
+  level(cell: unknown, row: number): number {
     if (typeof cell !== "string") {
       const value = this.interpret(cell, row);
       if (!this.lastKind) return Number.NaN;

@@ -36,14 +36,12 @@ const pointCurrency = /^(?!R\$).*[$£¥₹]$/;
  */
 export class ColumnBuilder {
   readonly name: string;
-  private readonly options: ReadOptions;
-  private readonly saved?: Reading;
+  protected readonly options: ReadOptions;
+  protected readonly saved?: Reading;
   private readonly settled: boolean;
-  private reader: CellReader;
+  protected reader: CellReader;
   /** Whether some values came ready-made, and so cannot have been written as text. */
   private tallied = false;
-  /** Whether unclear numbers have been written under both conventions. */
-  private mixedGuesses = false;
 
   /** `start` is the reading to write with, where an earlier pass has found it. */
   constructor(name: string, options: ReadOptions, start?: Partial<Reading>) {
@@ -63,40 +61,25 @@ export class ColumnBuilder {
 
   /** Reads the next cells (strings, numbers, booleans, dates, bigints or null) into the start of `into`. */
   append(cells: ArrayLike<unknown>, into: Float64Array = new Float64Array(cells.length)): Float64Array {
+    this.read((reader) => reader.write(cells, into));
+    return into;
+  }
+
+  protected read(write: (reader: CellReader) => void): void {
     const isFirst = this.reader.rowCount === 0;
-    this.reader.write(cells, into);
+    write(this.reader);
     if (isFirst && !this.settled) {
       // These cells are still at hand, so a wrong first guess costs no second pass.
       const reading = this.settle({}, {});
       if (this.isStale(reading)) {
         this.reader = new CellReader(reading);
-        this.reader.write(cells, into);
+        write(this.reader);
       }
     }
-    return into;
   }
 
-  /**
-   * Takes note of values that are ready to store, with NaN for missing. If the caller parsed them from plain text
-   * with a decimal point, `point` says whether some point could only be decimal ("decimal"), or else whether there
-   * was one such as 1.234, which could part thousands ("unclear"). If they are asked for again, `append` the cells.
-   */
-  appendNumbers(
-    values: ArrayLike<number>,
-    { kind = "number", point }: { kind?: Exclude<Kind, "text">; point?: "decimal" | "unclear" } = {},
-  ): void {
-    const { decimal, rowCount: row } = this.reader;
-    if (point) {
-      const at = Math.max(
-        0,
-        Array.prototype.findIndex.call(values, (value: number) => value % 1),
-      );
-      if (point === "decimal") decimal.prove(".", row + at, values[at]);
-      else if (!decimal.unclear) {
-        decimal.unclear = { row: row + at, cell: values[at].toFixed(3) };
-        decimal.guess = ".";
-      } else if (decimal.guess === ",") this.mixedGuesses = true;
-    }
+  /** Takes note of values that are ready to store, with NaN for missing. If they are asked for again, `append` the cells. */
+  appendNumbers(values: ArrayLike<number>, { kind = "number" }: { kind?: Exclude<Kind, "text"> } = {}): void {
     this.reader.tally(values, kind);
     this.tallied ||= this.reader.missingCount < this.reader.rowCount;
   }
@@ -166,10 +149,10 @@ export class ColumnBuilder {
     return reading;
   }
 
-  private isStale({ kind, decimal = ".", dateOrder = "dmy" }: Reading): boolean {
+  protected isStale({ kind, decimal = ".", dateOrder = "dmy" }: Reading): boolean {
     const { reader } = this;
     if (kind === "text") return reader.kind !== "text" || reader.wordAsGap || this.tallied;
-    if (reader.kind === "text" || this.mixedGuesses) return true;
+    if (reader.kind === "text") return true;
     const evidence = kind === "date" ? reader.dateOrder : reader.decimal;
     return evidence.unclear !== undefined && evidence.guess !== (kind === "date" ? dateOrder : decimal);
   }

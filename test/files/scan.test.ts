@@ -4,13 +4,18 @@ import { describe, expect, it } from "vitest";
 import { FallLineError } from "../../src/base/error.ts";
 import { seededRandom } from "../../src/base/random.ts";
 import { parseContents, parseTable } from "../../src/files/browser.ts";
-import { readColumns } from "../../src/files/csv/columns.ts";
+import { cellsOf } from "../../src/files/chunk.ts";
+import { spelling } from "../../src/files/csv/cells.ts";
+import { readColumns } from "../../src/files/scan/columns.ts";
 import { scanRecords } from "../../src/files/scan/records.ts";
 import { toTable } from "../../src/table/columns.ts";
 import { columnsOf, lines, read } from "./helpers.ts";
 
 const seeded = { seed: 1, numRuns: 400 };
-const scan = (text, modes, separator = ",") => readColumns(Buffer.from(text), { kind: "delimited", separator, modes });
+function scan(text, modes, separator = ",") {
+  const scanned = readColumns(Buffer.from(text), { kind: "delimited", separator, modes }, spelling);
+  return { ...scanned, columns: scanned.columns.map((column) => (column?.codes ? cellsOf(column) : column)) };
+}
 
 describe("the scanner's numbers", () => {
   function expectExact(texts) {

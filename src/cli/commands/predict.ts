@@ -1,5 +1,7 @@
 import { distinctNames } from "../../files/chunk.ts";
-import { type Batch, type FileOptions, readBatches } from "../../files/index.ts";
+import type { Batch, FileOptions } from "../../files/index.ts";
+import { openBatches } from "../../files/node/batches.ts";
+import { joinLines, type Part } from "../../files/scan/join.ts";
 import type { Model } from "../../model/model.ts";
 import { predict, predictProbabilities } from "../../model/predict.ts";
 import { formatCount } from "../../statistics/format.ts";
@@ -9,36 +11,33 @@ import { print, printNotes } from "../io/output.ts";
 import { readingProgress, withProgress } from "../io/progress.ts";
 import { readModel } from "../io/read-model.ts";
 import { csvCell } from "../text/csv.ts";
+import { cellsPart, columnPart, numbersPart } from "../text/csv-lines.ts";
 
 export interface PredictFlags extends Omit<FileOptions, "offset">, Pick<IntervalOptions, "interval" | "level"> {
   probabilities?: boolean;
   offset?: number;
 }
 
-/** Columns that are added to the input's. `cells` gives each row's as CSV, or nothing where an input is missing. */
+/** Columns that are added to the input's, after the prediction. */
 interface Addition {
   names: string[];
-  cells(data: Batch["data"]): (string | undefined)[];
+  parts(data: Batch["data"]): Part[];
 }
 
 function planAdditions(model: Model, { interval, level, probabilities, offset }: PredictFlags): Addition[] {
-  const additions: Addition[] = [
-    {
-      names: ["prediction"],
-      cells: (data) =>
-        predict(model, data, { offset }).map((value) =>
-          typeof value === "string" ? csvCell(value) : value?.toString(),
-        ),
-    },
-  ];
+  const additions: Addition[] = [];
   const hasInterval = interval !== undefined || level !== undefined;
   // A classifier's interval is that of a probability, which would be unreadable beside a label alone.
   if (probabilities || (hasInterval && model.loss === "logistic")) {
     if (model.loss !== "logistic")
       throw badOption(`Only a logistic model has probabilities, and this one's loss is ${model.loss}.`);
+    const classes = model.classes ?? [];
     additions.push({
-      names: model.classes?.map((label) => `probability_${label}`) ?? [],
-      cells: (data) => predictProbabilities(model, data, { offset }).map((row) => row?.join(",")),
+      names: classes.map((label) => `probability_${label}`),
+      parts(data) {
+        const rows = predictProbabilities(model, data, { offset });
+        return classes.map((_, position) => numbersPart(rows.map((row) => row?.[position])));
+      },
     });
   }
   if (hasInterval) {
@@ -46,8 +45,10 @@ function planAdditions(model: Model, { interval, level, probabilities, offset }:
     planIntervals(model, options);
     additions.push({
       names: ["lower", "upper"],
-      cells: (data) =>
-        predictInterval(model, data, options).map((row) => (row ? `${row.lower},${row.upper}` : undefined)),
+      parts(data) {
+        const rows = predictInterval(model, data, options);
+        return [numbersPart(rows.map((row) => row?.lower)), numbersPart(rows.map((row) => row?.upper))];
+      },
     });
   }
   return additions;
@@ -55,7 +56,7 @@ function planAdditions(model: Model, { interval, level, probabilities, offset }:
 
 /** The input's names, then the added ones, numbered where the input has them already. */
 function headerLine(header: readonly string[], additions: Addition[]): string {
-  const added = additions.flatMap(({ names }) => names);
+  const added = ["prediction", ...additions.flatMap(({ names }) => names)];
   return `${[...header, ...distinctNames([...header, ...added]).slice(header.length)].map(csvCell).join(",")}\n`;
 }
 
@@ -63,8 +64,7 @@ function headerLine(header: readonly string[], additions: Addition[]): string {
 export async function predictCommand(modelPath: string, path: string, flags: PredictFlags): Promise<void> {
   const model = await readModel(modelPath);
   const additions = planAdditions(model, flags);
-  const blanks = additions.map(({ names }) => ",".repeat(names.length - 1));
-  const { interval: _interval, level: _level, probabilities: _probabilities, offset: _offset, ...reading } = flags;
+  const { interval: _interval, level: _level, probabilities: _probabilities, offset, ...reading } = flags;
   const notes = new Set<string>();
   let width: number | undefined;
   let unpredicted = 0;
@@ -72,24 +72,27 @@ export async function predictCommand(modelPath: string, path: string, flags: Pre
   await withProgress(async (progress) => {
     // Rows on a terminal show the progress themselves, and a bar would be drawn through them.
     const onProgress = process.stdout.isTTY ? undefined : readingProgress("Predicting", progress);
-    for await (const batch of readBatches(path, { ...reading, model, onProgress })) {
-      const { header, rowCount } = batch;
+    for await (const batch of openBatches(path, { ...reading, model, onProgress }, { isLive: true, echo: true })) {
+      const { header, rowCount, data, echo } = batch;
       for (const note of batch.notes) notes.add(note);
-      let text = width === undefined ? headerLine(header, additions) : "";
+      const heading = width === undefined ? headerLine(header, additions) : "";
       width ??= header.length;
       for (const name of header.slice(width)) {
         notes.add(`The key ${show(name)} first appears after the header was written, so it is not copied.`);
       }
-      const columns = rowCount > 0 ? additions.map(({ cells }) => cells(batch.data)) : [];
-      for (let row = 0; row < rowCount; row++) {
-        const cells = batch.cells(row);
-        for (let column = 0; column < width; column++) text += `${csvCell(cells[column])},`;
-        text += columns[0][row] ?? "";
-        for (let added = 1; added < columns.length; added++) text += `,${columns[added][row] ?? blanks[added]}`;
-        text += "\n";
-        if (columns[0][row] === undefined) unpredicted++;
+      if (rowCount === 0) {
+        await print(heading);
+        continue;
       }
-      await print(text);
+      const predictions = predict(model, data, { offset });
+      for (const prediction of predictions) if (prediction === null) unpredicted++;
+      const parts: Part[] = [
+        ...(echo ? [{ bytes: echo, mark: "\0" as const }] : batch.columns().slice(0, width).map(columnPart)),
+        model.classes ? cellsPart(predictions) : numbersPart(predictions as (number | null)[]),
+        ...additions.flatMap((addition) => addition.parts(data)),
+      ];
+      const lines = joinLines(parts, rowCount, csvCell);
+      await print(heading ? Buffer.concat([Buffer.from(heading), lines]) : lines);
     }
   });
   if (unpredicted > 0) notes.add(`A missing input left ${formatCount(unpredicted, "row")} with no prediction.`);

@@ -18,11 +18,11 @@ export function writeFailure(destination: string, cause: unknown): FallLineError
 }
 
 /** Writes to standard output, and resolves once the reader has taken it, so that a slow reader holds the writer back. */
-export async function print(text: string): Promise<void> {
+export async function print(text: string | Uint8Array): Promise<void> {
   const { stdout } = process;
   try {
     // On a file, Node's stream takes a short write for a whole one, so a disk that fills would go unnoticed.
-    if (fstatSync(stdout.fd).isFile()) writeFileSync(stdout.fd, Buffer.from(text));
+    if (fstatSync(stdout.fd).isFile()) writeFileSync(stdout.fd, typeof text === "string" ? Buffer.from(text) : text);
     else await new Promise<void>((taken, failed) => stdout.write(text, (error) => (error ? failed(error) : taken())));
   } catch (error) {
     throw writeFailure("to standard output", error);

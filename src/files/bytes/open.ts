@@ -4,14 +4,15 @@ import type { Bytes, Host } from "../host.ts";
 import { badFile, checkGrowth } from "../limits.ts";
 import type { FormatName } from "../options.ts";
 import { peek } from "./pieces.ts";
-import { markedEncoding, toUtf8, unlabelledToUtf8 } from "./text.ts";
+import { LineDecoder, markedEncoding, toUtf8 } from "./text.ts";
 
-/** A file's contents, unpacked, and in UTF-8 if they are text. */
+/** A file's contents, unpacked. Text of a declared encoding has been made UTF-8, and `decoder` sees to any other. */
 export interface Contents {
   format: FormatName;
   bytes: Bytes;
   /** Whether the bytes were gzipped. */
   packed: boolean;
+  decoder: LineDecoder;
 }
 
 const extensions: Record<string, FormatName> = {
@@ -118,7 +119,7 @@ export async function openContents(host: Host): Promise<Contents> {
   const named = options.format ?? (Object.hasOwn(extensions, extension) ? extensions[extension] : undefined);
   try {
     const start = latin1(head);
-    if (/^PAR1[^ -~]/.test(start)) return { format: "parquet", bytes, packed };
+    if (/^PAR1[^ -~]/.test(start)) return { format: "parquet", bytes, packed, decoder: new LineDecoder(host, true) };
     const stranger = strangers.find(([pattern]) => pattern.test(start));
     if (stranger) throw badFile(`${source.name} is ${stranger[1]}. ${stranger[2]}`);
     if (head.length === 0) throw badFile(`${source.name} is empty.`);
@@ -126,10 +127,10 @@ export async function openContents(host: Host): Promise<Contents> {
       throw badFile(`${source.name} is not a Parquet file. Name its real \`format\` (--format).`);
     const encoding = markedEncoding(head) ?? options.encoding;
     const markLength = (text: Uint8Array): number => (text[0] === 0xef && text[1] === 0xbb && text[2] === 0xbf ? 3 : 0);
-    const text = encoding ? toUtf8(bytes, encoding) : unlabelledToUtf8(host, bytes);
-    ({ head, bytes } = await peek(text, 2048, markLength));
+    const decoder = new LineDecoder(host, Boolean(encoding ?? markLength(head)));
+    ({ head, bytes } = await peek(encoding ? toUtf8(bytes, encoding) : bytes, 2048, markLength));
     checkText(latin1(head), source.name);
-    return { format: named ?? formatOfText(latin1(head)), bytes, packed };
+    return { format: named ?? formatOfText(latin1(head)), bytes, packed, decoder };
   } catch (error) {
     for await (const _ of bytes) break;
     throw error;

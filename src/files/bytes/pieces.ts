@@ -1,4 +1,4 @@
-import type { Bytes } from "../host.ts";
+import { type Bytes, pause } from "../host.ts";
 
 export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
   const joined = new Uint8Array(pieces.reduce((total, piece) => total + piece.length, 0));
@@ -10,7 +10,15 @@ export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array<ArrayBuffer
   return joined;
 }
 
-/** The first `length` bytes or more, and a stream that starts with them. `skip` leaves out a byte-order mark. */
+/** Whether there is a whole line with more than a comment, a bracket or a label on it. */
+function showsFormat(head: Uint8Array): boolean {
+  return /^(?![#`]|\/\/).*(?:[a-z]|[:,;\t|]).*[\r\n]/im.test(new TextDecoder().decode(head));
+}
+
+/**
+ * The first `length` bytes or more, or the lines before a pause, and a stream that starts with them. `skip` leaves out
+ * a byte-order mark.
+ */
 export async function peek(
   bytes: Bytes,
   length: number,
@@ -18,15 +26,18 @@ export async function peek(
 ): Promise<{ head: Uint8Array; bytes: Bytes }> {
   const iterator = bytes[Symbol.asyncIterator]();
   let head = new Uint8Array(0);
-  while (head.length < length) {
+  let isPaused = false;
+  while (head.length < length && !isPaused) {
     const next = await iterator.next();
     if (next.done) break;
     head = joinBytes([head, next.value]);
+    isPaused = next.value === pause && showsFormat(head);
   }
   head = head.subarray(skip(head));
   async function* whole(): AsyncGenerator<Uint8Array> {
     try {
       yield head;
+      if (isPaused) yield pause;
       yield* { [Symbol.asyncIterator]: () => iterator };
     } finally {
       await iterator.return?.();

@@ -1,4 +1,4 @@
-import type { Bytes } from "../host.ts";
+import { type Bytes, pause } from "../host.ts";
 import { megabyte, rowLimit } from "../limits.ts";
 
 /** Whole lines of text. It is valid until it is released. */
@@ -7,6 +7,8 @@ export interface Segment {
   last: boolean;
   /** It is only a part of a line, which is past the limit. */
   overlong?: boolean;
+  /** It holds all the lines that a slow pipe has given so far. */
+  paused?: boolean;
 }
 
 /** Enough to judge a file's layout by. */
@@ -21,12 +23,27 @@ function lastBreak(bytes: Uint8Array, end: number): number {
   return at;
 }
 
-/** Cuts text at line ends. The cuts do not depend on how the bytes arrive. Buffers in `spare` are used again. */
-export async function* segments(bytes: Bytes, size = megabyte, spare: ArrayBuffer[] = []): AsyncGenerator<Segment> {
+/**
+ * Cuts text at line ends. But for pauses, the cuts do not depend on how the bytes arrive. A pause ends the first segment
+ * only if that `isEnough` to judge the rest by. Buffers in `spare` are used again.
+ */
+export async function* segments(
+  bytes: Bytes,
+  isEnough: (start: Uint8Array) => boolean,
+  spare: ArrayBuffer[],
+): AsyncGenerator<Segment> {
   let buffer = new Uint8Array(firstSize);
   let length = 0;
   let isFirst = true;
   for await (const piece of bytes) {
+    // A line feed may yet follow a last carriage return.
+    const arrived = piece === pause ? lastBreak(buffer, length - Number(buffer[length - 1] === 13)) : 0;
+    if (arrived > 0 && (!isFirst || isEnough(buffer.subarray(0, arrived)))) {
+      isFirst = false;
+      yield { bytes: buffer.slice(0, arrived), last: false, paused: true };
+      buffer.copyWithin(0, arrived, length);
+      length -= arrived;
+    }
     for (let from = 0; from < piece.length; ) {
       const count = Math.min(piece.length - from, buffer.length - length);
       buffer.set(piece.subarray(from, from + count), length);
@@ -40,7 +57,7 @@ export async function* segments(bytes: Bytes, size = megabyte, spare: ArrayBuffe
       const room =
         cut === 0
           ? Math.min(2 * length, rowLimit + 2 * tailSize)
-          : Math.max(size, Math.min(2 * (length - cut), rowLimit + 2 * tailSize));
+          : Math.max(megabyte, Math.min(2 * (length - cut), rowLimit + 2 * tailSize));
       const next = new Uint8Array(
         spare.at(-1)?.byteLength === room ? (spare.pop() as ArrayBuffer) : new ArrayBuffer(room),
       );

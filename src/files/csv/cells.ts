@@ -1,5 +1,14 @@
 import { isGapAmongValues, readBoolean, readNumber } from "../../table/cells.ts";
 import { readDate } from "../../table/dates.ts";
+import type { Spelling } from "../scan/columns.ts";
+
+export const spelling: Spelling<string> = { cells: (texts) => texts.split("\0"), isGap: isGapAmongValues };
+
+/** Whether a cell is like 1,234 or 01/02/2024, with no option to settle it. */
+export function hasTwoMeanings(cell: string, decimal?: string, dateOrder?: string): boolean {
+  const meanings = (decimal ? undefined : readNumber(cell)) ?? (dateOrder ? undefined : readDate(cell));
+  return meanings !== undefined && Math.abs(meanings.first - meanings.second) > 0 && meanings.first !== Number(cell);
+}
 
 /** Whether a cell could be a number, a date or a boolean. A name could not. */
 export function isValue(cell: string): boolean {

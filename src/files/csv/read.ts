@@ -1,16 +1,18 @@
 import type { FallLineError } from "../../base/error.ts";
+import { modelReadings } from "../../model/model-rows.ts";
 import type { Hint } from "../../table/column-builder.ts";
 import { counted, listSome, show } from "../../table/messages.ts";
 import type { Contents } from "../bytes/open.ts";
 import { joinBytes } from "../bytes/pieces.ts";
-import { checkUtf8, decodeText } from "../bytes/text.ts";
-import { type Chunk, type Demand, distinctNames } from "../chunk.ts";
+import { decodeText } from "../bytes/text.ts";
+import { type Batching, type Chunk, type CodedCells, type Demand, distinctNames } from "../chunk.ts";
 import type { Host } from "../host.ts";
 import { badFile, checkColumnCount, longRow, rowLimit } from "../limits.ts";
-import { type DelimitedTask, scanDelimited } from "../scan/delimited.ts";
+import { readColumns } from "../scan/columns.ts";
 import { scanInOrder } from "../scan/in-order.ts";
 import { faults } from "../scan/kernel.ts";
-import { readColumns } from "./columns.ts";
+import { type DelimitedTask, scanRows } from "../scan/rows.ts";
+import { hasTwoMeanings, spelling } from "./cells.ts";
 import { findFooter } from "./footer.ts";
 import { findHeading, type Heading } from "./header.ts";
 import { findSeparator, sampleRecords } from "./separator.ts";
@@ -19,6 +21,8 @@ interface Layout extends Heading {
   separator: string;
   names: string[];
   hint: Hint;
+  /** The first rows, as far as they were looked at. */
+  rows: string[][];
   /** Where the rows start: the byte, and its line. */
   start: number;
   line: number;
@@ -39,7 +43,7 @@ function findLayout({ options, source, notes }: Host, whole: Uint8Array, format:
   const heading = findHeading(bytes, sample, options.header);
   const { header, named, units, above } = heading;
   if (header.length === 0) {
-    const { fault, lines } = scanDelimited(bytes, { kind: "delimited", separator, modes: ["skip"] });
+    const { fault, lines } = scanRows(bytes, { kind: "delimited", separator, modes: ["skip"] });
     throw fault ? unclosedQuote(firstLine + lines) : badFile(`${source.name} is empty.`);
   }
   const names = distinctNames(header);
@@ -49,7 +53,21 @@ function findLayout({ options, source, notes }: Host, whole: Uint8Array, format:
   if (units) notes.add(`Line ${firstLine + units.line} was left out as a row of units.`);
   const start = declaration.length + (above?.end ?? 0);
   const line = firstLine + (above ? above.line + above.lineCount : 0);
-  return { ...heading, separator, names, hint: separator === ";" ? { decimal: "," } : {}, start, line };
+  const rows = sample.filter((record) => record.start >= (above?.end ?? 0)).map(({ cells }) => cells);
+  return { ...heading, separator, names, rows, hint: separator === ";" ? { decimal: "," } : {}, start, line };
+}
+
+/** Whether the first lines of a slow pipe show its layout, and how its cells are spelled, as well as more would. */
+function isEnough(host: Host, start: Uint8Array, format: string): boolean {
+  const { model, decimal, dateOrder } = host.options;
+  try {
+    const { rows, names, named, valueColumns } = findLayout({ ...host, notes: new Set() }, start, format);
+    if (!model) return rows.length >= 20 && !rows.flat().some((cell) => hasTwoMeanings(cell, decimal, dateOrder));
+    const hasInputs = named && modelReadings(model).every(({ name }) => names.includes(name));
+    return rows.length >= (hasInputs ? (valueColumns.length > 0 ? 1 : 2) : 20);
+  } catch {
+    return false;
+  }
 }
 
 function raggedRow({ header, named, separator }: Layout, line: number, cells: number): FallLineError {
@@ -62,48 +80,70 @@ function raggedRow({ header, named, separator }: Layout, line: number, cells: nu
 }
 
 function cellsOnRequest(bytes: Uint8Array, task: DelimitedTask): Chunk["allCells"] {
-  return () => readColumns(bytes, { ...task, modes: task.modes.map(() => "cells") }).columns as string[][];
+  const modes = task.modes.map(() => "cells" as const);
+  return () => readColumns(bytes, { ...task, modes, echo: false }, spelling).columns as CodedCells[];
 }
 
 /** Reads delimited text. Segments are scanned as if each began with a row, and again if one began inside quotes. */
-export async function* readCsv(host: Host, contents: Contents, demand: Demand, size?: number): AsyncGenerator<Chunk> {
+export async function* readCsv(
+  host: Host,
+  { bytes: text, format, decoder }: Contents,
+  demand: Demand,
+  batching?: Batching,
+): AsyncGenerator<Chunk> {
   let layout: Layout | undefined;
   let line = 1;
   let comments = 0;
-  /** The start of a row whose quoted cell runs on into the next segment. */
-  let unfinished = new Uint8Array(0);
-  const nextTask = (whole?: boolean): DelimitedTask | undefined =>
-    layout && { kind: "delimited", separator: layout.separator, modes: demand(layout.names, whole) };
+  /** The start of a row whose quoted cell runs on into the next segment, or lines before a pause that may be a footer. */
+  let unfinished: Uint8Array = new Uint8Array(0);
+  /** The rows before a pause, and their first line. A footer is known by the rows above it. */
+  let recent: { bytes: Uint8Array; line: number } | undefined;
+  const taskFor = ({ separator, names }: Layout, whole?: boolean): DelimitedTask => ({
+    kind: "delimited",
+    separator,
+    modes: demand(names, whole),
+    echo: batching?.echo,
+  });
+  const nextTask = (): DelimitedTask | undefined => (layout && !decoder.converts ? taskFor(layout) : undefined);
 
-  for await (const turn of scanInOrder(host, contents.bytes, nextTask, size)) {
+  for await (const turn of scanInOrder(host, text, nextTask, (start) => isEnough(host, start, format))) {
     if (turn.overlong) throw unfinished.length > 0 ? unclosedQuote(line) : longRow(line);
-    let bytes = unfinished.length > 0 ? joinBytes([unfinished, turn.bytes]) : turn.bytes;
-    checkUtf8(host, bytes, line);
+    let bytes = decoder.toUtf8(turn.bytes, line + countLines(unfinished));
+    if (unfinished.length > 0) bytes = joinBytes([unfinished, bytes]);
+    const ahead = bytes === turn.bytes ? turn.done : undefined;
     const whole = !layout && turn.last;
     if (!layout) {
-      layout = findLayout(host, bytes, contents.format);
+      layout = findLayout(host, bytes, format);
       bytes = bytes.subarray(layout.start);
       line = layout.line;
     }
-    if (turn.last) {
-      const footer = findFooter(bytes, layout.separator, layout, line);
-      bytes = bytes.subarray(0, footer.end);
-      for (const note of footer.notes) host.notes.add(note);
+    let rows = bytes;
+    if (turn.last || turn.paused) {
+      const above = recent ?? { bytes: new Uint8Array(0), line };
+      const footer = findFooter(joinBytes([above.bytes, bytes]), layout.separator, layout, above.line);
+      rows = bytes.subarray(0, Math.max(0, footer.end - above.bytes.length));
+      if (turn.last) for (const note of footer.notes) host.notes.add(note);
     }
-    const task = nextTask(whole) as DelimitedTask;
-    const scanned = readColumns(bytes, task, unfinished.length === 0 ? turn.done : undefined);
+    const task = taskFor(layout, whole);
+    const scanned = readColumns(rows, task, spelling, ahead);
 
-    const { fault, rowLines: places } = scanned;
+    const { fault, columns, echo, rowLines: places } = scanned;
+    const stop = Math.min(scanned.stop, rows.length);
+    if (stop > 0) recent = turn.paused ? { bytes: rows.slice(0, stop), line } : undefined;
     for (let row = 0; row < places.length; row++) places[row] += line;
-    line += scanned.lines;
+    if (rows.length > 0) line += scanned.lines;
     comments += scanned.extra;
-    unfinished = bytes.slice(scanned.stop);
+    unfinished = bytes.slice(stop);
     if (fault === faults.ragged) throw raggedRow(layout, line, scanned.detail);
     if (fault && (fault === faults.strayQuote || turn.last || unfinished.length > rowLimit)) throw unclosedQuote(line);
     const { names, hint } = layout;
     const header = layout.named && layout.header;
-    const allCells = size ? cellsOnRequest(bytes.slice(), task) : undefined;
-    yield { names, header, hint, allCells, columns: scanned.columns, places, unit: "Line" };
+    const allCells = batching && cellsOnRequest(rows.slice(), task);
+    yield { names, header, hint, allCells, columns, places, unit: "Line", echo: batching?.echo ? echo : undefined };
   }
   if (comments > 0) host.notes.add(`Left out ${counted(comments, "comment line")} among the rows, starting with #.`);
+}
+
+function countLines(bytes: Uint8Array): number {
+  return decodeText(bytes).split(/\r\n?|\n/).length - 1;
 }

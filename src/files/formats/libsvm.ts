@@ -34,10 +34,12 @@ function badToken(bytes: Uint8Array, at: number, line: number): Error {
 }
 
 /** Reads lines of `label index:value ...`. Indices may be in any order, and the values of a repeated one add up. */
-export async function* readLibsvm(host: Host, bytes: Bytes, size?: number): AsyncGenerator<SparseChunk> {
+export async function* readLibsvm(host: Host, bytes: Bytes): AsyncGenerator<SparseChunk> {
   const task: LibsvmTask = { kind: "libsvm" };
   let line = 1;
-  for await (const turn of scanInOrder(host, bytes, () => task, size)) {
+  // A few rows do not show whether indices count from 0.
+  const isEnough = (): boolean => knownBase(host.options) !== undefined;
+  for await (const turn of scanInOrder(host, bytes, () => task, isEnough)) {
     if (turn.overlong) throw longRow(line);
     const scanned = turn.done?.scanned ?? scanLibsvm(turn.bytes);
     const { rows, rowLines, highest } = scanned;

@@ -12,12 +12,13 @@ import { FallLineError } from "../../base/error.ts";
 import { millisecondsADay } from "../../table/dates.ts";
 import { show } from "../../table/messages.ts";
 import type { Contents } from "../bytes/open.ts";
-import { type Chunk, countFrom, type Demand, type ReadyNumbers } from "../chunk.ts";
+import { decodeText } from "../bytes/text.ts";
+import { type Chunk, type ChunkColumn, countFrom, type Demand, type ReadyNumbers, sliceColumn } from "../chunk.ts";
 import type { Host } from "../host.ts";
 import { badFile, checkColumnCount, checkGrowth, megabyte } from "../limits.ts";
 import { PagedList } from "../store/paged-list.ts";
 
-const batchRows = 4096;
+const batchRows = 8192;
 
 /** A damaged file may point anywhere. It gets too few bytes, since hyparquet can leave a failed read unhandled. */
 function bounded(byteLength: number, slice: (start: number, end: number) => Promise<ArrayBuffer>): AsyncBuffer {
@@ -54,16 +55,40 @@ function columnNames(metadata: FileMetaData): string[] {
   return names.sort((one, other) => Number(index.includes(other)) - Number(index.includes(one)));
 }
 
-/** Undefined unless every cell is a number or null. */
-function joinNumbers(pages: readonly DecodedArray[], count: number): Float64Array | undefined {
+/** Whether every whole number was small enough for a double to keep. */
+function copyWholes(page: BigInt64Array, into: Float64Array): boolean {
+  const halves = new Int32Array(page.buffer, page.byteOffset, 2 * page.length);
+  for (let row = 0; row < page.length; row++) {
+    into[row] = halves[2 * row + 1] * 2 ** 32 + (halves[2 * row] >>> 0);
+    if (Math.abs(into[row]) > Number.MAX_SAFE_INTEGER) return false;
+  }
+  return true;
+}
+
+/** Whether every cell was null or of the given type, and a double keeps it. */
+function copyCells(page: ArrayLike<unknown>, into: Float64Array, isBoolean: boolean): boolean {
+  for (let row = 0; row < page.length; row++) {
+    const cell = page[row];
+    if (typeof cell === "number") into[row] = cell;
+    else if (typeof cell === "bigint") {
+      into[row] = Number(cell);
+      if (Math.abs(into[row]) > Number.MAX_SAFE_INTEGER) return false;
+    } else if (cell === null || cell === undefined) into[row] = Number.NaN;
+    else if (isBoolean) into[row] = cell ? 1 : 0;
+    else return false;
+  }
+  return true;
+}
+
+function joinNumbers(pages: readonly DecodedArray[], count: number, isBoolean: boolean): Float64Array | undefined {
   const values = new Float64Array(count);
   let at = 0;
   for (const page of pages) {
-    for (let row = 0; row < page.length; row++) {
-      const cell = page[row] ?? Number.NaN;
-      if (typeof cell !== "number" && typeof cell !== "bigint") return undefined;
-      values[at++] = Number(cell);
-    }
+    const into = values.subarray(at);
+    if (page instanceof Float64Array || page instanceof Float32Array || page instanceof Int32Array) into.set(page);
+    else if (!(page instanceof BigInt64Array ? copyWholes(page, into) : copyCells(page, into, isBoolean)))
+      return undefined;
+    at += page.length;
   }
   return values;
 }
@@ -94,31 +119,39 @@ export async function* readParquet(
     throw badFile(`${name} is a damaged Parquet file. Copy it again.`);
   checkGrowth(name, file.byteLength, Math.max(unpacked, rowCount * names.length * 8));
 
-  async function readColumn(column: string, rowStart: number, count: number): Promise<DecodedArray | ReadyNumbers> {
+  const flatTypes = new Map(
+    parquetSchema(metadata).children.map(({ element }) => [
+      element.name,
+      element.repetition_type !== "REPEATED" && element.type,
+    ]),
+  );
+
+  async function readColumn(column: string, rowStart: number, count: number): Promise<ChunkColumn> {
     const pages: DecodedArray[] = [];
-    const request = { file, metadata, compressors, rowStart, rowEnd: rowStart + count, columns: [column] };
-    let kind: ReadyNumbers["kind"] = "number";
-    const inDays = (perMillisecond: bigint) => (time: bigint) => {
+    const type = flatTypes.get(column);
+    let kind: ReadyNumbers["kind"] = type === "BOOLEAN" ? "boolean" : "number";
+    const cells: string[] = [];
+    const asDate = (days: number): number => {
       kind = "date";
-      return Number(time / perMillisecond) / millisecondsADay;
+      return days;
     };
-    // Numbers in place of Date objects, which take most of the time and memory otherwise.
+    const inDays = (perMillisecond: bigint) => (time: bigint) =>
+      asDate(Number(time / perMillisecond) / millisecondsADay);
+    // Numbers in place of dates and texts, which take most of the time and memory otherwise.
     const parsers = {
-      dateFromDays: (days: number) => inDays(1n)(BigInt(days * millisecondsADay)),
+      dateFromDays: asDate,
       timestampFromMilliseconds: inDays(1n),
       timestampFromMicroseconds: inDays(1000n),
       timestampFromNanoseconds: inDays(1_000_000n),
+      stringFromBytes: (bytes?: Uint8Array) => bytes && cells.push(decodeText(bytes)) - 1,
     };
-    const needsCells = together || host.options.model !== undefined;
-    await parquetRead({
-      ...request,
-      parsers: needsCells ? {} : parsers,
-      onChunk: (page) => pages.push(page.columnData),
-    });
+    const request = { file, metadata, compressors, rowStart, rowEnd: rowStart + count, columns: [column] };
+    await parquetRead({ ...request, parsers: type ? parsers : {}, onChunk: (page) => pages.push(page.columnData) });
     const length = pages.reduce((sum, page) => sum + page.length, 0);
     if (length !== count) throw new Error(`column ${column} has ${length} of ${count} rows`);
-    const values = needsCells ? undefined : joinNumbers(pages, count);
-    return values ? { values, kind } : joinCells(pages, count);
+    const values = joinNumbers(pages, count, type === "BOOLEAN");
+    if (!values) return joinCells(pages, count);
+    return cells.length > 0 ? { codes: values, cells } : { values, kind };
   }
 
   let start = 0;
@@ -134,7 +167,7 @@ export async function* readParquet(
       if (!together) yield { names, columns, places, unit: "Row", partial: at < wanted.length - 1 };
     }
     for (let from = 0; together && from < count; from += batchRows) {
-      const columns = held.map((cells) => (cells as unknown[]).slice(from, from + batchRows));
+      const columns = held.map((cells) => cells && sliceColumn(cells, from, from + batchRows));
       yield { names, columns, places: places.subarray(from, from + batchRows), unit: "Row" };
     }
     start += count;

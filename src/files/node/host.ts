@@ -17,15 +17,18 @@ async function* gunzip(packed: Bytes): AsyncGenerator<Uint8Array> {
   yield* pipeline(packed, createGunzip({ chunkSize: megabyte / 4 }), () => {});
 }
 
-/** Opens a file for one pass or for several. The caller closes both its source and its storage. */
+/**
+ * Opens a file for one pass or for several. A live pass is one that takes a slow pipe's rows as they come. The caller
+ * closes both the source and the storage.
+ */
 export async function openHost(
   path: string | URL,
   options: FileOptions,
-  passes: "one" | "several",
+  passes: "one" | "live" | "several",
 ): Promise<Host & { source: OpenSource }> {
   checkOptions(checkFileOptions(options));
   const storage = new Storage(memoryBudget, createSpillFile);
-  const source = await openSource(path, options, passes === "several" ? storage : undefined);
+  const source = await openSource(path, options, { one: undefined, live: "live" as const, several: storage }[passes]);
   const startHelpers = async () => (await import("./helpers.ts")).startHelpers(options.threads);
   return { source, options, storage, gunzip, isAscii, isUtf8, startHelpers, notes: new Set() };
 }

@@ -4,7 +4,7 @@ import { addAbortSignal, type Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { refuseIfAborted } from "../../base/abort.ts";
 import { badOption, show } from "../../table/messages.ts";
-import type { Source } from "../host.ts";
+import { type Bytes, pause, type Source } from "../host.ts";
 import { badFile, megabyte } from "../limits.ts";
 import type { FileOptions } from "../options.ts";
 import { PagedList } from "../store/paged-list.ts";
@@ -23,15 +23,43 @@ function unreadable(name: string, error: unknown): Error {
   return badFile(`${name} could not be read (${code ?? message}).`, error);
 }
 
+/** How long a live pipe's bytes wait for more. */
+const patienceMilliseconds = 200;
+
+/** Puts a pause after bytes that have waited for more. A pipe that keeps up with its reader gets none. */
+async function* withPauses(bytes: Bytes): AsyncGenerator<Uint8Array> {
+  const iterator = bytes[Symbol.asyncIterator]();
+  let left = Number.POSITIVE_INFINITY;
+  let unpaused = 0;
+  for (;;) {
+    const next = iterator.next();
+    if (left < Number.POSITIVE_INFINITY) {
+      const began = performance.now();
+      let timer: NodeJS.Timeout | undefined;
+      const isLate = new Promise<true>((resolve) => {
+        timer = setTimeout(resolve, Math.max(1, left), true);
+      });
+      const outcome = await Promise.race([next, isLate]).finally(() => clearTimeout(timer));
+      left = outcome === true ? Number.POSITIVE_INFINITY : left - (performance.now() - began);
+      if (outcome === true) yield pause;
+    }
+    const { done, value } = await next;
+    if (done) return;
+    unpaused += value.length;
+    if (left === Number.POSITIVE_INFINITY || unpaused > megabyte) [left, unpaused] = [patienceMilliseconds, 0];
+    yield value;
+  }
+}
+
 /** A pipe can be read only once, so with `storage` it is copied there for a second pass. */
 function pipeSource(
   stream: Readable,
   name: string,
   fileName: string,
   options: FileOptions,
-  storage?: Storage,
+  storage?: Storage | "live",
 ): OpenSource {
-  const copy = storage && new PagedList(storage, Uint8Array, megabyte);
+  const copy = typeof storage === "object" && new PagedList(storage, Uint8Array, megabyte);
   let isRead = false;
   async function* pieces(): AsyncGenerator<Uint8Array> {
     try {
@@ -47,8 +75,8 @@ function pipeSource(
       return;
     }
     isRead = true;
-    for await (const piece of pieces()) {
-      copy?.append(piece);
+    for await (const piece of storage === "live" ? withPauses(pieces()) : pieces()) {
+      if (copy) copy.append(piece);
       yield piece;
     }
   }
@@ -84,8 +112,12 @@ function fileSource(handle: FileHandle, size: number, name: string, fileName: st
   return { name, fileName, size, read, slice, close: () => handle.close() };
 }
 
-/** Opens a path, or standard input for `-`. Give `storage` if there may be a second pass. */
-export async function openSource(path: string | URL, options: FileOptions, storage?: Storage): Promise<OpenSource> {
+/** Opens a path, or standard input for `-`. Give `storage` if there may be a second pass, or "live" for pauses. */
+export async function openSource(
+  path: string | URL,
+  options: FileOptions,
+  storage?: Storage | "live",
+): Promise<OpenSource> {
   if (path === "-") return pipeSource(process.stdin, "Standard input", "", options, storage);
   const fileName = path instanceof URL && path.protocol === "file:" ? fileURLToPath(path) : path;
   if (typeof fileName !== "string") throw badOption(`Expected the path of a file, or "-", found ${show(path)}.`);

@@ -22,13 +22,13 @@ const helpedSize = 24 * megabyte;
 
 /**
  * Yields a text's segments in order, scanning ahead on other threads once the text is known to be long. A segment
- * comes unscanned if `nextTask` has no task for it, or if it is the last. Each is valid until the next is asked for.
+ * comes unscanned if `nextTask` has no task for it, or if it is the last or paused. Each is valid until the next is asked for.
  */
 export async function* scanInOrder<Given extends Task>(
   host: Host,
   bytes: Bytes,
   nextTask: () => Given | undefined,
-  size?: number,
+  isEnough: (start: Uint8Array) => boolean,
 ): AsyncGenerator<Turn<Given>> {
   const spareInputs: ArrayBuffer[] = [];
   const spareOutputs: ArrayBuffer[] = [];
@@ -40,7 +40,7 @@ export async function* scanInOrder<Given extends Task>(
   function enqueue(turn: Turn<Given>): void {
     const entry: (typeof queue)[number] = { turn };
     queue.push(entry);
-    const task = turn.last || turn.overlong ? undefined : nextTask();
+    const task = turn.last || turn.overlong || turn.paused ? undefined : nextTask();
     if (!task) return;
     const job = { task, bytes: turn.bytes, spare: spareOutputs.pop() };
     entry.waiting = helpers?.offer(job)?.then((done) => {
@@ -53,20 +53,20 @@ export async function* scanInOrder<Given extends Task>(
   }
 
   try {
-    for await (const segment of segments(bytes, size, spareInputs)) {
+    for await (const segment of segments(bytes, isEnough, spareInputs)) {
       total += segment.bytes.length;
       if (!asked && Math.max(total, host.source.size ?? 0) > helpedSize) {
         asked = true;
         helpers = await host.startHelpers?.();
       }
       enqueue(segment);
-      const most = segment.last || segment.overlong ? 0 : 5 * (helpers?.count ?? 0);
+      const most = segment.last || segment.overlong || segment.paused ? 0 : 5 * (helpers?.count ?? 0);
       while (queue.length > most || (queue.length > 0 && !queue[0].waiting)) {
         const [{ turn, waiting }] = queue.splice(0, 1);
         await waiting;
         refuseIfAborted(host.options.signal);
         yield turn;
-        if (turn.bytes.buffer.byteLength === (size ?? megabyte)) spareInputs.push(turn.bytes.buffer);
+        if (turn.bytes.buffer.byteLength === megabyte) spareInputs.push(turn.bytes.buffer);
         if (turn.done) spareOutputs.push(turn.done.scanned.buffer);
       }
     }

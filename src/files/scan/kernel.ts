@@ -1,5 +1,5 @@
 import { encoded } from "../../compute/generated/scan.ts";
-import { compile } from "../../compute/workspace.ts";
+import { Workspace } from "../../compute/workspace.ts";
 import { decodeText } from "../bytes/text.ts";
 
 /** The faults of kernels/text/report.ts. */
@@ -16,9 +16,12 @@ export interface Report {
   extra: number;
 }
 
-type Routine = "firstFreeByte" | "powerTable" | "reportTable" | "setDialect" | `scan${"Record" | "Columns" | "Libsvm"}`;
-
-const page = 65536;
+type Routine =
+  | `${"power" | "report"}Table`
+  | `scan${"Record" | "Columns" | "JsonLines" | "Libsvm"}`
+  | "setDialect"
+  | "startListing"
+  | "joinLines";
 
 /** The leading 64 bits of a power of ten, rounded down. */
 function leadingBits(power: number): bigint {
@@ -27,56 +30,50 @@ function leadingBits(power: number): bigint {
 }
 
 /** The scanning routines, with a memory that holds one text and what is made of it. */
-export class Kernel {
-  readonly run: Record<Routine, (...addresses: number[]) => number>;
-  readonly start: number;
+export class Kernel extends Workspace<Record<Routine, (...addresses: number[]) => number>> {
+  readonly start: number = this.top;
   end = 0;
-  private free = 0;
-  private readonly memory = new WebAssembly.Memory({ initial: 1, maximum: 16384, shared: true });
 
   constructor() {
     const convertExactly = (start: number, end: number): number => {
       const value = Number(this.text(start, end - start).replace(",", "."));
       return Number.isFinite(value) ? value : Number.NaN;
     };
-    const imports = { env: { memory: this.memory }, decimal: { convertExactly } };
-    this.run = new WebAssembly.Instance(compile(encoded), imports).exports as Kernel["run"];
-    this.start = this.run.firstFreeByte();
-    const table = new BigUint64Array(this.buffer, this.run.powerTable(), 129);
+    super(encoded, { decimal: { convertExactly } });
+    const table = new BigUint64Array(this.buffer, this.kernels.powerTable(), 129);
     for (let power = -64; power <= 64; power++) table[power + 64] = leadingBits(power);
-  }
-
-  get buffer(): ArrayBufferLike {
-    return this.memory.buffer;
   }
 
   /** Copies a text in, with the final line end that the routines rely on, and frees all other room. */
   load(bytes: Uint8Array): void {
-    this.free = this.start;
-    this.reserve(bytes.length + 32);
-    const room = new Uint8Array(this.buffer, this.start);
-    room.set(bytes);
-    room.fill(0, bytes.length, bytes.length + 32);
-    room[bytes.length] = 10;
+    this.top = this.start;
+    this.copyIn(bytes);
+    this.bytesAt(this.start + bytes.length, 32).fill(0)[0] = 10;
     this.end = this.start + bytes.length + (bytes.at(-1) === 10 ? 0 : 1);
   }
 
-  /** The address of some room. Pages that are never written cost nothing, so it may be generous. */
+  /** The address of room for some bytes. Pages that are never written cost nothing, so it may be generous. */
   reserve(size: number): number {
-    const address = this.free;
-    this.free += Math.ceil(size / 16) * 16;
-    const lacking = this.free - this.buffer.byteLength;
-    if (lacking > 0) this.memory.grow(Math.ceil(lacking / page));
+    return this.allocate(size / 8);
+  }
+
+  copyIn(bytes: Uint8Array): number {
+    const address = this.reserve(bytes.length);
+    this.bytesAt(address, bytes.length).set(bytes);
     return address;
+  }
+
+  bytesAt(address: number, length: number): Uint8Array {
+    return new Uint8Array(this.buffer, address, length);
   }
 
   text(address: number, length: number): string {
     // Browsers do not decode shared memory.
-    return decodeText(new Uint8Array(this.buffer, address, length).slice());
+    return decodeText(this.bytesAt(address, length).slice());
   }
 
   report(): Report {
-    const [fault, stop, lines, rows, entries, detail, extra] = new Int32Array(this.buffer, this.run.reportTable(), 7);
+    const [fault, stop, lines, rows, entries, detail, extra] = this.wordsAt(this.kernels.reportTable(), 7);
     return { fault, stop: stop - this.start, lines, rows, entries, detail, extra };
   }
 }
@@ -110,8 +107,13 @@ export class Output {
     return new Int32Array(this.buffer, this.copy(address, count * 4), count);
   }
 
+  /** Call it last. */
+  bytes(address: number, count: number): Uint8Array {
+    return new Uint8Array(this.buffer, this.copy(address, count), count);
+  }
+
   private copy(address: number, size: number): number {
-    new Uint8Array(this.buffer, this.used).set(new Uint8Array(this.kernel.buffer, address, size));
+    new Uint8Array(this.buffer, this.used).set(this.kernel.bytesAt(address, size));
     this.used += size;
     return this.used - size;
   }

@@ -25,7 +25,7 @@ export function scanLibsvm(bytes: Uint8Array, spare?: ArrayBuffer): ScannedSpars
   const mostEntries = bytes.length / 4 + 2;
   const sizes = [mostRows * 8, mostRows * 8, mostRows * 4, mostEntries * 4, mostEntries * 8];
   const [labels, rowLines, indptr, indices, data] = sizes.map((size) => kernel.reserve(size));
-  kernel.run.scanLibsvm(kernel.start, kernel.end, labels, rowLines, indptr, indices, data);
+  kernel.kernels.scanLibsvm(kernel.start, kernel.end, labels, rowLines, indptr, indices, data);
   const report = kernel.report();
   const { rows, entries, detail, extra } = report;
   const output = new Output(kernel, rows * 20 + 4 + entries * 12, spare);

@@ -16,9 +16,9 @@ export interface TextRecord {
 export function* scanRecords(bytes: Uint8Array, separator: string): Generator<TextRecord> {
   const kernel = loadKernel(bytes);
   const texts = kernel.reserve(bytes.length + 16);
-  kernel.run.setDialect(separator.charCodeAt(0), kernel.end);
+  kernel.kernels.setDialect(separator.charCodeAt(0), kernel.end);
   for (let start = 0, line = 0; start < bytes.length; ) {
-    kernel.run.scanRecord(kernel.start + start, texts, columnLimit + 1);
+    kernel.kernels.scanRecord(kernel.start + start, texts, columnLimit + 1);
     const { fault, stop, lines, entries } = kernel.report();
     if (fault) return;
     yield { cells: kernel.text(texts, entries - 1).split("\0"), start, end: stop, line, lineCount: lines };

@@ -1,16 +1,17 @@
-import { ColumnBuilder, finishColumns, type ReadOptions } from "../../table/column-builder.ts";
+import { finishColumns, type ReadOptions } from "../../table/column-builder.ts";
 import type { Column, Table } from "../../table/table.ts";
 import type { Chunk, Mode } from "../chunk.ts";
+import { FileColumn } from "./file-column.ts";
 import { PagedList } from "./paged-list.ts";
 import type { Storage } from "./storage.ts";
 
 interface Growing {
-  builder: ColumnBuilder;
+  builder: FileColumn;
   values: PagedList<Float64Array>;
   /** Whether this pass over the file is to fill it. */
   filling: boolean;
-  /** Whether it takes only cells, because it is being read again or has had spellings other than plain ones. */
-  needsCells: boolean;
+  /** How it is asked for, once it has had spellings other than plain ones or is being read again. */
+  mode?: Mode;
 }
 
 /** Gathers chunks into a table. A column that was first read under a wrong guess takes a second pass. */
@@ -35,11 +36,12 @@ export class TableBuilder {
   mode(column: number): Mode {
     const growing = this.growing[column];
     if (!growing) return this.columns.length > 0 ? "skip" : "cells";
-    if (!growing.filling) return "skip";
-    if (growing.needsCells || (growing.builder.kind ?? "number") !== "number") return "cells";
-    const { name, proven } = growing.builder;
-    const expected = this.options.decimal ?? this.options.readings?.find((saved) => saved.name === name)?.decimal;
-    return proven.decimal ?? (expected === "," ? "cells" : ".");
+    return growing.filling ? (growing.mode ?? growing.builder.plainMode()) : "skip";
+  }
+
+  /** The mode to try for a column whose cells `failed` could not take. */
+  modeAfter(column: number, failed: Mode): Mode {
+    return this.growing[column]?.builder.modeAfter(failed) ?? "cells";
   }
 
   append({ names, columns, places, unit, hint, header, partial }: Chunk): void {
@@ -51,20 +53,15 @@ export class TableBuilder {
     if (this.scratch.length < places.length) this.scratch = new Float64Array(places.length);
     columns.forEach((cells, column) => {
       if (!cells || this.growing[column]?.filling === false) return;
-      const isNew = !this.growing[column];
-      this.growing[column] ??= this.start(new ColumnBuilder(names[column], this.options), false);
+      const asked = this.mode(column);
+      this.growing[column] ??= this.start(new FileColumn(names[column], this.options));
       const growing = this.growing[column];
       const { builder, values } = growing;
       while (values.length < this.rowCount) {
         values.append(builder.append(new Array(Math.min(this.pageLength, this.rowCount - values.length))));
       }
-      if ("length" in cells) {
-        growing.needsCells ||= !isNew && this.mode(column) !== "cells";
-        values.append(builder.append(cells, this.scratch).subarray(0, cells.length));
-      } else {
-        builder.appendNumbers(cells.values, cells);
-        values.append(cells.values);
-      }
+      values.append(builder.appendColumn(cells, this.scratch));
+      if (asked !== "cells" && "codes" in cells) growing.mode = builder.modeAfter(asked);
     });
     if (!partial) this.rowCount += places.length;
   }
@@ -78,8 +75,9 @@ export class TableBuilder {
       this.last?.hint,
     );
     this.columns = finished.map(({ column }) => column);
-    finished.forEach(({ again }, at) => {
-      Object.assign(present[at], again ? this.start(again, true) : { filling: false });
+    finished.forEach(({ column, again }, at) => {
+      const fresh = again && this.start(new FileColumn(column.name, this.options, column), "cells");
+      Object.assign(present[at], fresh ?? { filling: false });
     });
     const done = finished.every(({ again }) => !again);
     if (!done) this.rowCount = 0;
@@ -110,8 +108,8 @@ export class TableBuilder {
 
   private readonly locate = (row: number): string => `${this.last?.unit} ${this.places?.read(row, row + 1)[0]}`;
 
-  private start(builder: ColumnBuilder, needsCells: boolean): Growing {
-    return { builder, values: this.newList(), filling: true, needsCells };
+  private start(builder: FileColumn, mode?: Mode): Growing {
+    return { builder, values: this.newList(), filling: true, mode };
   }
 
   private newList(): PagedList<Float64Array> {

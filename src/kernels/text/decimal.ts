@@ -22,8 +22,9 @@ export function powerTable(): usize {
   return leadingBits;
 }
 
-export function firstFreeByte(): usize {
-  return (__heap_base + 15) & ~15;
+/** 10 to a power from 0 to 22. */
+export function exactPower(power: i32): f64 {
+  return load<f64>(exactPowers + power * 8);
 }
 
 /** Appends a run of digits to `before`, up to eight at a time. It wraps around past 19 digits. */
@@ -104,7 +105,7 @@ export function readDecimal(start: usize, mark: u32): f64 {
   markForm = form;
   let value: f64 = NaN;
   if (count <= 19 || count - leadingZeros(first, mark) <= 19) {
-    if (count <= 15 && u32(-power) <= 22) value = f64(i64(digits)) / load<f64>(exactPowers - power * 8);
+    if (count <= 15 && u32(-power) <= 22) value = f64(i64(digits)) / inline.always(exactPower(-power));
     else if (digits === 0) value = 0;
     else if (abs(power) <= furthestPower) value = inline.always(scale(digits, power));
   }

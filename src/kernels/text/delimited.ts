@@ -1,15 +1,25 @@
 // biome-ignore-all lint/suspicious/noGlobalIsNan: in AssemblyScript it is one instruction, and converts nothing.
 // The one tokeniser of delimited text: RFC 4180, with any line ends, padding around cells and quotes inside bare cells.
-import { findStop, hash, isBlank, isLineEnd, lineFeed, passLine, passLineEnd, quote, space, tab } from "./characters";
+import { amountForm, readAmount } from "./amount";
+import {
+  comma,
+  copyBytes,
+  findStop,
+  hash,
+  isBlank,
+  isLineEnd,
+  lineFeed,
+  passLine,
+  passLineEnd,
+  point,
+  quote,
+  space,
+  tab,
+} from "./characters";
 import { markForm, numberEnd, readDecimal } from "./decimal";
+import { amounts, asText, listedBytes, listText, skipped, startListing, writeText } from "./listing";
 import { noFault, openQuote, ragged, report, strayQuote } from "./report";
-
-/** A column's mode is one of these, or else the byte of its decimal mark. */
-const skipped: u32 = 0;
-const asText: u32 = 1;
-const cacheSlots = 4096;
-/** The start, length, column and code of texts met lately, by hash. A text that was pushed out is listed again. */
-let cache: usize = 0;
+import { writeCell } from "./write";
 
 /** A space stands for any run of blanks. */
 let separator: u32 = 0;
@@ -19,9 +29,6 @@ let cellEnd: usize = 0;
 let cellQuoted = false;
 let fault = noFault;
 let lines = 0;
-/** Where the next text is written, and where its column is. */
-let texts: usize = 0;
-let owners: usize = 0;
 
 export function setDialect(separatorByte: u32, end: usize): void {
   separator = separatorByte;
@@ -90,55 +97,19 @@ function findCell(from: usize): usize {
   return separator === space ? findBoundary(stop) : stop;
 }
 
-/** Writes the cell's text and a zero byte. Zero bytes of its own, which some exports pad with, are left out. */
-function writeText(): void {
-  let into = texts;
-  for (let at = cellStart; at < cellEnd; at++) {
-    const byte = load<u8>(at);
-    store<u8>(into, byte);
-    into += usize(byte !== 0);
-    if (byte === quote && cellQuoted) at++;
-  }
-  store<u8>(into, 0);
-  texts = into + 1;
-}
-
-/** The position of the cell's text among those listed for its column. `state` holds their count. */
-function listText(column: i32, state: usize): i32 {
-  const length = cellEnd - cellStart;
-  const key = column * 2 + i32(cellQuoted);
-  let mixed = u32(key);
-  for (let at = cellStart; at < cellEnd; at++) mixed = mixed * 31 + load<u8>(at);
-  const slot = cache + ((mixed * 0x9e3779b1) >> 20) * 16;
-  const known = load<usize>(slot);
-  if (known && load<usize>(slot, 4) === length && load<i32>(slot, 8) === key) {
-    let same: usize = 0;
-    while (same < length && load<u8>(known + same) === load<u8>(cellStart + same)) same++;
-    if (same === length) return load<i32>(slot, 12);
-  }
-  const code = load<i32>(state, 8);
-  store<i32>(state, code + 1, 8);
-  store<usize>(slot, cellStart);
-  store<usize>(slot, length, 4);
-  store<i32>(slot, key, 8);
-  store<i32>(slot, code, 12);
-  store<i32>(owners, column);
-  owners += 4;
-  writeText();
-  return code;
-}
-
 /** Stores the cell that was just found. A cell that is no plain number is NaN in a column of numbers, and is listed. */
 function storeCell(column: i32, state: usize, into: usize): void {
   const mode = load<u32>(state);
   if (mode === asText) {
-    store<f64>(into, f64(listText(column, state)));
+    store<f64>(into, f64(listText(cellStart, cellEnd, cellQuoted, column, state)));
     return;
   }
-  let value = cellEnd > cellStart ? readDecimal(cellStart, mode) : NaN;
-  if (numberEnd !== cellEnd) value = NaN;
-  if (!isNaN(value)) store<u32>(state, load<u32>(state, 4) | markForm, 4);
-  else if (cellEnd > cellStart) listText(column, state);
+  let value: f64 = NaN;
+  if (cellEnd > cellStart && mode & amounts) value = readAmount(cellStart, cellEnd, mode & 127, mode >> 8);
+  else if (cellEnd > cellStart) value = readDecimal(cellStart, mode);
+  if (mode < amounts && numberEnd !== cellEnd) value = NaN;
+  if (!isNaN(value)) store<u32>(state, load<u32>(state, 4) | (mode & amounts ? amountForm : markForm), 4);
+  else if (cellEnd > cellStart) listText(cellStart, cellEnd, cellQuoted, column, state);
   store<f64>(into, value);
 }
 
@@ -158,37 +129,27 @@ function isComment(start: usize, width: i32): bool {
 export function scanRecord(start: usize, into: usize, most: i32): void {
   fault = noFault;
   lines = 0;
-  texts = into;
+  startListing(into, 0, 0);
   let at = start;
   let cells = 0;
   while (true) {
     at = findCell(at);
     if (fault) break;
-    if (cells++ < most) writeText();
+    if (cells++ < most) writeText(cellStart, cellEnd, cellQuoted);
     if (isLineEnd(load<u8>(at))) break;
     at++;
   }
-  report(fault, passLineEnd(at), lines + 1, 1, i32(texts - into), cells, 0);
+  report(fault, passLineEnd(at), lines + 1, 1, listedBytes(), cells, 0);
 }
 
 /**
  * Reads rows of `width` cells into columns, and each row's line into `rowLines`. Each column has four words in
  * `states`: its mode, the forms of decimal mark met, its count of texts and the address of its values. Blank rows and
- * comments are passed over. A fault stops the scan at the start of its row.
+ * comments are passed over. A fault stops the scan at the start of its row. Unless `echoStart` is 0, each row is also
+ * written there as CSV, with a zero byte after it, and the result is where they end.
  */
-export function scanColumns(
-  start: usize,
-  width: i32,
-  states: usize,
-  rowLines: usize,
-  cacheStart: usize,
-  ownersStart: usize,
-  textsStart: usize,
-): void {
-  cache = cacheStart;
-  memory.fill(cache, 0, cacheSlots * 16);
-  owners = ownersStart;
-  texts = textsStart;
+export function scanColumns(start: usize, width: i32, states: usize, rowLines: usize, echoStart: usize): usize {
+  let echo = echoStart;
   fault = noFault;
   lines = 0;
   const quickSeparator = separator === space ? lineFeed : separator;
@@ -205,19 +166,22 @@ export function scanColumns(
       comments++;
       continue;
     }
+    const rowEcho = echo;
     let filled = 0;
     column = 0;
     while (true) {
       const state = states + column * 16;
       const mode = column < width ? load<u32>(state) : skipped;
       let done = false;
-      if (mode > asText && mode !== separator) {
+      if (mode > asText && mode < amounts && mode !== separator) {
         const value = inline.always(readDecimal(at, mode));
         const next = u32(load<u8>(numberEnd));
         if (!isNaN(value) && (next === quickSeparator || isLineEnd(next))) {
           store<f64>(load<usize>(state, 12) + rows * 8, value);
           store<u32>(state, load<u32>(state, 4) | markForm, 4);
-          at = numberEnd;
+          const end = numberEnd;
+          if (echo) echo = mode === point ? inline.always(copyBytes(at, end, echo)) : writeCell(at, end, false, echo);
+          at = end;
           filled = column + 1;
           done = true;
         }
@@ -228,12 +192,15 @@ export function scanColumns(
         // In a file of one column, "" is how a missing value is told from a blank line.
         if (cellEnd > cellStart || (cellQuoted && width === 1 && column === 0)) filled = column + 1;
         if (mode !== skipped) storeCell(column, state, load<usize>(state, 12) + rows * 8);
+        if (echo && column < width) echo = writeCell(cellStart, cellEnd, cellQuoted, echo);
       }
+      if (echo && column < width) store<u8>(echo++, column + 1 < width ? comma : 0);
       column++;
       if (isLineEnd(load<u8>(at))) break;
       at++;
     }
     if (!fault && filled && (column < width || filled > width)) fault = ragged;
+    if (fault || !filled) echo = rowEcho;
     if (fault) {
       if (fault !== strayQuote) lines = line;
       at = rowStart;
@@ -243,5 +210,6 @@ export function scanColumns(
     at = passLineEnd(at);
     lines++;
   }
-  report(fault, at, lines, rows, i32(texts - textsStart), column, comments);
+  report(fault, at, lines, rows, listedBytes(), column, comments);
+  return echo;
 }

@@ -1,17 +1,11 @@
 // biome-ignore-all lint/suspicious/noGlobalIsNan: in AssemblyScript it is one instruction, and converts nothing.
-import { hash, isBlank, isLineEnd, passLine, point } from "./characters";
+import { hash, isBlank, isLineEnd, passBlanks, passLine, point } from "./characters";
 import { numberEnd, readDecimal, readDigits } from "./decimal";
 import { badToken, noFault, report } from "./report";
 
 const colon: u32 = 58;
 /** "qid:", as one little-endian word. */
 const queryMark: u32 = 0x3a646971;
-
-function passBlanks(from: usize): usize {
-  let at = from;
-  while (isBlank(load<u8>(at))) at++;
-  return at;
-}
 
 function endsRow(byte: u32): bool {
   return isLineEnd(byte) || byte === hash;

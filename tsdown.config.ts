@@ -1,27 +1,64 @@
-import { defineConfig } from "tsdown";
+import { minify } from "terser";
+import { defineConfig, type Rolldown, type UserConfig } from "tsdown";
 import { deferSpecialFunctions } from "./scripts/defer-special-functions.ts";
+import { shortNames } from "./scripts/short-names/plugin.ts";
 
-export default defineConfig({
-  entry: {
-    index: "src/index.ts",
-    plot: "src/plot/index.ts",
-    sql: "src/sql/index.ts",
-    cli: "src/cli/main.ts",
-    files: "src/files/index.ts",
-    "files-browser": "src/files/browser.ts",
-    "files-worker": "src/files/node/worker.ts",
-  },
+/** The entry points that run in a browser too. */
+const portable = {
+  index: "src/index.ts",
+  plot: "src/plot/index.ts",
+  sql: "src/sql/index.ts",
+  "files-browser": "src/files/browser.ts",
+};
+
+const common: UserConfig = {
   // Of development dependencies, only these may be copied in. Node is slow to load a whole package for a few functions.
   deps: { neverBundle: [/^node:/], onlyBundle: ["valibot"] },
   platform: "neutral",
-  inputOptions: { optimization: { inlineConst: { mode: "all", pass: 3 } } },
   target: "node20",
-  dts: true,
-  // Less text loads sooner. Names are kept, so that stack traces and profiles can be read.
-  minify: { mangle: false },
+  inputOptions: { optimization: { inlineConst: { mode: "all", pass: 3 } } },
   outputOptions: {
     // Each file costs Node about half a millisecond, so all that the main entry needs goes in one.
     codeSplitting: { groups: [{ name: "core", test: /src[\\/]index\.ts$/ }] },
   },
-  plugins: [deferSpecialFunctions()],
-});
+};
+
+/** Terser folds away more than the bundlers that come after it. Functions stay apart, which gzip does better with. */
+const compress: Rolldown.Plugin = {
+  name: "compress",
+  async renderChunk(code) {
+    const settings = { ecma: 2020, passes: 3, inline: false, reduce_funcs: false } as const;
+    const format = { preserve_annotations: true };
+    return (await minify(code, { module: true, mangle: false, compress: settings, format })).code;
+  },
+};
+
+export default defineConfig([
+  {
+    ...common,
+    entry: {
+      ...portable,
+      cli: "src/cli/main.ts",
+      files: "src/files/index.ts",
+      "files-worker": "src/files/node/worker.ts",
+    },
+    dts: true,
+    // Less text loads sooner. Names are kept, so that stack traces and profiles can be read.
+    minify: { mangle: false },
+    plugins: [deferSpecialFunctions()],
+  },
+  // The same code for a browser, where size counts: with no threads, and with short names for internal properties.
+  {
+    ...common,
+    entry: portable,
+    outDir: "dist/browser",
+    dts: false,
+    tsconfig: "tsconfig.browser.json",
+    define: { "globalThis.process": "undefined" },
+    plugins: [
+      shortNames(Object.values(portable), /\/src\/(?!plot|sql|files|online|minimize|statistics\/special)/),
+      deferSpecialFunctions(),
+      compress,
+    ],
+  },
+]);

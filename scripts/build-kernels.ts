@@ -1,5 +1,5 @@
 // Compiles each module in src/kernels/modules and embeds its bytes in a source file, so that bundlers need no setting.
-import { mkdir, readdir, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import asc from "assemblyscript/asc";
 
 const modules = "src/kernels/modules";
@@ -33,8 +33,13 @@ function encode(bytes: Uint8Array): string {
   ).join("");
 }
 
+await rm(generated, { recursive: true, force: true });
 await mkdir(generated, { recursive: true });
 for (const file of (await readdir(modules)).filter((name) => name.endsWith(".ts"))) {
   const encoded = encode(await compile(file));
-  await writeFile(`${generated}/${file}`, `export const encoded: string = ${JSON.stringify(encoded)};\n`);
+  // The call keeps a bundler from copying the text to each place that uses it.
+  await writeFile(
+    `${generated}/${file}`,
+    `export const encoded = /* @__PURE__ */ String(${JSON.stringify(encoded)});\n`,
+  );
 }

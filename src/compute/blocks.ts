@@ -1,3 +1,4 @@
+import { mayBeNode } from "../base/platform.ts";
 import { copyRange, type TypedNumbers, zeros } from "../base/vector.ts";
 import * as layout from "../kernels/layout.ts";
 import type { Block, Rows } from "./rows.ts";
@@ -45,7 +46,7 @@ export function allocateBlock(
     targets: doubles(layout.TARGETS, capacity),
     weights: rows.weighted ? doubles(layout.WEIGHTS, capacity) : none,
     offsets: rows.hasOffset ? doubles(layout.OFFSETS, capacity) : none,
-    copy: copyToShared,
+    copy: mayBeNode ? copyToShared : undefined,
   };
 }
 
@@ -73,7 +74,7 @@ export function readBlock(rows: Rows, start: number, end: number): Block {
 
 /** Copies the sparse entries of rows `start` up to `end` into a block, from its row `at`. */
 export function copyEntries(
-  { starts, indices, values }: Record<"starts" | "indices" | "values", TypedNumbers>,
+  { starts, indices, values }: { starts: TypedNumbers; indices: TypedNumbers; values: TypedNumbers },
   start: number,
   end: number,
   block: Block,

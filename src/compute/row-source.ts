@@ -1,11 +1,12 @@
 import { FallLineError } from "../base/error.ts";
 import { type LossName, lossNames } from "../base/options.ts";
+import { mayBeNode } from "../base/platform.ts";
 import { copy, zeros } from "../base/vector.ts";
 import * as layout from "../kernels/layout.ts";
 import { readLoss, readMedian, readMoments, readProducts, readSandwich } from "./answers.ts";
 import { keptRows, maskRows, readBlock } from "./blocks.ts";
 import { type Pass, runPass } from "./pass.ts";
-import { threadCount } from "./pool.ts";
+import { threadsFor } from "./pool.ts";
 import type * as requests from "./requests.ts";
 import type { Rows } from "./rows.ts";
 import { blockRows, entriesPerRow, inOrder, sampled, shuffled } from "./schedule.ts";
@@ -33,14 +34,6 @@ interface StoredFrame {
   shift: Float64Array;
   scale: Float64Array;
 }
-
-/** A pass shorter than this is over before a thread wakes. */
-const sharedPassWork = 1e6;
-/** Starting a worker takes about as long as this much work, so a process starts none until it has done as much. */
-const workerWork = 1.5e8;
-/** An asynchronous fit gives way after about this much. */
-const turnWork = 3e8;
-let workSoFar = 0;
 
 /** Answers requests by running kernels over rows. */
 export class RowSource {
@@ -70,20 +63,6 @@ export class RowSource {
     );
   }
 
-  /** The same answer, bit for bit, a little at a time. It yields the share that is done. */
-  *answerInTurns(request: requests.Request): Generator<number, requests.Answer, void> {
-    if (request.kind === "rows") return this.masked(request);
-    const { pass, plan, threads } = this.prepare(request);
-    const { blocks, runRows, runsPerBlock } = pass.schedule;
-    const turn = Math.max(Math.ceil(turnWork / (plan.work * runRows * runsPerBlock)), 2 * threads);
-    let sums = request.kind === "epoch" ? request.state : undefined;
-    for (let first = 0; first < blocks; first += turn) {
-      sums = copy(runPass(pass, first, Math.min(first + turn, blocks), threads, sums));
-      yield Math.min(1, (first + turn) / blocks);
-    }
-    return plan.read(sums as Float64Array);
-  }
-
   private masked({ keep }: requests.Request): Rows {
     return keep ? maskRows(this.rows, keep) : this.rows;
   }
@@ -102,7 +81,8 @@ export class RowSource {
     return this.last;
   }
 
-  private prepare(request: Request): { pass: Pass; plan: Plan; threads: number } {
+  /** The pass that answers a request. */
+  prepare(request: Request): { pass: Pass; plan: Plan; threads: number } {
     const { storage, outputs } = this;
     // A pass for the loss is followed by several more, which repay keeping the terms that a table has to work out.
     if (request.kind === "loss" && !request.sample) this.rows = keptRows(this.rows);
@@ -139,11 +119,8 @@ export class RowSource {
       length: combine === "serial" ? plan.length : (layout.TOTALS + plan.length) * (combine === "add" ? 1 : 2),
       combine,
     };
-    const work = plan.work * rows.count * (sample ?? 1);
-    if (work >= sharedPassWork) workSoFar += work;
-    const isShared =
-      schedule.blocks > 1 && (this.threads !== undefined || (work >= sharedPassWork && workSoFar >= workerWork));
-    return { pass, plan, threads: isShared ? threadCount(this.threads) : 1 };
+    const isShared = mayBeNode && schedule.blocks > 1;
+    return { pass, plan, threads: isShared ? threadsFor(plan.work * rows.count * (sample ?? 1), this.threads) : 1 };
   }
 
   private plan(request: Request, frame: requests.Frame): Plan {

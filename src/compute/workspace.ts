@@ -1,6 +1,6 @@
 import { FallLineError } from "../base/error.ts";
 
-const pageBytes = 65_536;
+export const pageBytes = 65_536;
 const mostPages = 65_536;
 const compiled = new Map<string, WebAssembly.Module>();
 

@@ -24,7 +24,11 @@ interface Opened {
   rowCount: number;
   /** Sentences for the user, about what was left out or assumed. `design` adds them to its own. */
   notes: string[];
-  /** What the solvers read. Call it as often as needed. The options default to those that the file was opened with. */
+  /**
+   * What the solvers read. Call it as often as needed. The options default to those that the file was opened with.
+   *
+   * @internal
+   */
   design(options?: DataOptions): { design: Design; rows: Rows };
   /** Frees the temporary file, if there is one. */
   close(): void;

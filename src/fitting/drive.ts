@@ -1,7 +1,7 @@
 // The two drivers. Each answers a task's requests, and counts the passes over the rows.
 import { refuseIfAborted } from "../base/abort.ts";
-import { trimPool } from "../compute/pool.ts";
 import type { Answer, Request } from "../compute/requests.ts";
+import { trimScratch } from "../compute/scratch.ts";
 import type { Pause, Task } from "../compute/task.ts";
 
 function passesIn(request: Request | Pause): number {
@@ -31,7 +31,7 @@ export function* drive<Result>(
       next = task.next(asked.kind === "pause" ? undefined : answer(asked));
     }
   } finally {
-    trimPool();
+    trimScratch();
   }
 }
 
@@ -86,6 +86,6 @@ export async function driveAsync<Result>(
       next = task.next(answered);
     }
   } finally {
-    trimPool();
+    trimScratch();
   }
 }

@@ -1,6 +1,7 @@
 import { refuseIfAborted } from "../base/abort.ts";
 import type { FitOptions } from "../base/options.ts";
 import type { Answer, Request } from "../compute/requests.ts";
+import { answerInTurns } from "../compute/turns.ts";
 import type { Model } from "../model/model.ts";
 import { driveAsync, turnTaker } from "./drive.ts";
 import { fitting } from "./fitting.ts";
@@ -22,7 +23,7 @@ export async function fitAsync(
   const { job, source, complete } = prepareData(data, checkOptions(options));
   const giveWay = turnTaker();
   async function answer(request: Request, pass: number): Promise<Answer> {
-    const turns = source.answerInTurns(request);
+    const turns = answerInTurns(source, request);
     for (;;) {
       const turn = turns.next();
       if (turn.done) return turn.value;

@@ -1,8 +1,7 @@
 // A whole fit of a network, as a task like any other fit.
 import { FallLineError } from "../base/error.ts";
-import type { FitOptions } from "../base/options.ts";
+import { zeros } from "../base/vector.ts";
 import { ask, ready, type Task } from "../compute/task.ts";
-import { checkParameters } from "../model/check-parameters.ts";
 import type { Layer, Model, Step } from "../model/model.ts";
 import { allLayers, flatParameters } from "../model/scores.ts";
 import { Network } from "../network/network.ts";
@@ -40,12 +39,14 @@ function settingsOf({ design, options, costs }: Job, hidden: readonly number[], 
   };
 }
 
-function givenLayers(start: FitOptions["start"], features: readonly string[], widths: number[]): Layer[] {
-  const model = start as Model;
-  const layers = model.layers ? allLayers(checkParameters(model)) : [];
-  const shape = (sizes: number[], names: readonly string[]): string => JSON.stringify([sizes, names]);
-  const sizes = layers.map(({ intercept }) => intercept.length);
-  if (shape(sizes, model.features) === shape(widths, features)) return layers;
+/** The layers of a start, which must have the same shape as `like`, with a number wherever that has one. */
+function givenLayers(start: Model, features: readonly string[], like: Layer[]): Layer[] {
+  const layers = Array.isArray(start.layers) ? allLayers(start) : [];
+  const shape = (names: readonly string[], some: Layer[]): string =>
+    JSON.stringify([names, some.map((layer) => [layer?.intercept, layer?.coefficients])], (_, value) =>
+      Number.isFinite(value) ? 0 : value,
+    );
+  if (shape(start.features, layers) === shape(features, like)) return layers;
   throw badOption("Option start must be a network with the same hidden layers, features and classes as this fit.");
 }
 
@@ -80,7 +81,9 @@ export function* fitNetwork(job: Job, hidden: readonly number[], isWatched: bool
   const training = new Training(network, settings);
   training.begin(
     options.start
-      ? network.fromLayers(givenLayers(options.start, description.features, [...hidden, outputs]))
+      ? network.fromLayers(
+          givenLayers(options.start as Model, description.features, network.toLayers(zeros(network.size))),
+        )
       : yield* bestStart(network, settings, () => training.randomPoint(hidden.length, costs.entriesPerRow || 1)),
   );
 

@@ -1,76 +1,87 @@
-import * as v from "valibot";
 import { descentMethods, type FitOptions, lossNames, methodNames } from "../base/options.ts";
 import { isList, isRecord } from "../table/input.ts";
 import { badOption, show } from "../table/messages.ts";
 import { nearestName } from "../table/nearest-name.ts";
 
-type Schema = v.GenericSchema<unknown>;
+/** What an option must be: a test, and the same in words. A rule for a list may have one for its entries too. */
+type Rule = [accepts: (value: unknown) => unknown, expected: string, entries?: Rule];
 
-/** Each schema's message is what the option must be. */
-function finite(accepts: (value: number) => boolean, expected: string): Schema {
-  return v.pipe(v.number(expected), v.finite(expected), v.check(accepts, expected));
+function finite(accepts: (value: number) => boolean, expected: string): Rule {
+  return [(value) => Number.isFinite(value) && accepts(value as number), expected];
 }
 
-function whole(lowest: number): Schema {
+function whole(lowest: number): Rule {
   return finite((value) => Number.isInteger(value) && value >= lowest, `a whole number from ${lowest} up`);
 }
 
-function oneOf(choices: readonly string[]): Schema {
-  return v.picklist(choices, `one of ${choices.map((choice) => `"${choice}"`).join(", ")}`);
+function oneOf(...choices: unknown[]): Rule {
+  return [(value) => choices.includes(value), `one of ${choices.map(show).join(", ")}`];
 }
 
-function makeSchemas(): Record<keyof FitOptions, Schema> {
+function areNumbers(value: unknown): boolean {
+  return isList(value) && Array.from(value).flat().every(Number.isFinite);
+}
+
+/** A schema library would be a fortieth of a browser's bundle of `fit`, to say no more than these do. */
+function makeRules(): Record<keyof FitOptions, Rule> {
+  const isText = (value: unknown): boolean => typeof value === "string";
   const positive = finite((value) => value > 0, "a number above 0");
   const share = finite((value) => value > 0 && value < 1, "a number between 0 and 1");
-  const flag = v.boolean("true or false");
-  const names = v.array(v.string("a list of column names"), "a list of column names");
-  const column = v.custom(
-    (value) => typeof value === "string" || isList(value),
-    "a column's name, or one number a row",
-  );
-  const sizes = "a list of one or more layer sizes, such as [64, 32]";
-  const strength = 'a number from 0 up, or "auto"';
-  const penalty = v.union([v.literal("auto"), finite((value) => value >= 0, strength)], strength);
-  const numbers = (value: unknown): boolean => isList(value) && Array.from(value).flat().every(Number.isFinite);
+  const flag: Rule = [(value) => typeof value === "boolean", "true or false"];
+  const names: Rule = [Array.isArray, "a list of column names", [isText, "a list of column names"]];
+  const column: Rule = [(value) => isText(value) || isList(value), "a column's name, or one number a row"];
+  const penalty: Rule = [
+    (value) => value === "auto" || (Number.isFinite(value) && (value as number) >= 0),
+    'a number from 0 up, or "auto"',
+  ];
   const isModel = (value: unknown): boolean =>
-    isRecord(value) && Array.isArray(value.features) && numbers(value.coefficients) && numbers([value.intercept]);
+    isRecord(value) && Array.isArray(value.features) && areNumbers(value.coefficients) && areNumbers([value.intercept]);
   return {
-    target: v.string("a column's name"),
+    target: [isText, "a column's name"],
     features: names,
     categorical: names,
-    missing: oneOf(["drop", "error", "mean"]),
+    missing: oneOf("drop", "error", "mean"),
     degree: whole(1),
     weights: column,
     offset: column,
-    classWeight: oneOf(["balanced"]),
-    loss: oneOf(lossNames),
+    classWeight: oneOf("balanced"),
+    loss: oneOf(...lossNames),
     intercept: flag,
-    dateOrder: oneOf(["dmy", "mdy"]),
-    decimal: oneOf([".", ","]),
-    hidden: v.pipe(v.array(whole(1), sizes), v.nonEmpty(sizes)),
-    method: oneOf(methodNames),
+    dateOrder: oneOf("dmy", "mdy"),
+    decimal: oneOf(".", ","),
+    hidden: [
+      (value) => Array.isArray(value) && value.length,
+      "a list of one or more layer sizes, such as [64, 32]",
+      whole(1),
+    ],
+    method: oneOf(...methodNames),
     rate: positive,
     epochs: whole(0),
-    start: v.custom((value) => numbers(value) || isModel(value), "a list of finite numbers, or a model"),
+    start: [(value) => areNumbers(value) || isModel(value), "a list of finite numbers, or a model"],
     tolerance: share,
     batchSize: whole(1),
     momentum: finite((value) => value >= 0 && value < 1, "a number from 0 up to but not including 1"),
-    seed: finite(Number.isInteger, "a whole number"),
+    seed: [Number.isInteger, "a whole number"],
     delta: positive,
     l1: penalty,
     l2: penalty,
     folds: finite((value) => Number.isInteger(value) && value >= 2 && value <= 255, "a whole number from 2 to 255"),
     standardize: flag,
-    reduction: oneOf(["mean", "sum"]),
-    errors: oneOf(["classical", "robust"]),
+    reduction: oneOf("mean", "sum"),
+    errors: oneOf("classical", "robust"),
     holdout: share,
     trace: flag,
     threads: whole(1),
-    signal: v.custom((value) => isRecord(value) && typeof value.aborted === "boolean", "an AbortSignal"),
+    signal: [(value) => isRecord(value) && typeof value.aborted === "boolean", "an AbortSignal"],
   };
 }
 
-let schemas: Map<string, Schema> | undefined;
+let rules: Map<string, Rule> | undefined;
+
+function checkRule(name: string, value: unknown, [accepts, expected, entries]: Rule): void {
+  if (!accepts(value)) throw badOption(`Option ${name} must be ${expected}; found ${show(value)}.`);
+  if (entries) for (const entry of value as unknown[]) checkRule(name, entry, entries);
+}
 
 /** What other libraries call our options. */
 const otherNames = new Map([
@@ -164,17 +175,16 @@ export function checkOptions(options: unknown): FitOptions {
   if (options === undefined) return {};
   if (!isRecord(options))
     throw badOption(`The options must be an object, such as { degree: 2 }; found ${show(options)}.`);
-  schemas ??= new Map(Object.entries(makeSchemas()));
+  rules ??= new Map(Object.entries(makeRules()));
   for (const [name, value] of Object.entries(options)) {
-    const schema = schemas.get(name);
-    if (!schema) {
-      const nearest = otherNames.get(name) ?? nearestName(name, [...schemas.keys()]);
+    const rule = rules.get(name);
+    if (!rule) {
+      const nearest = otherNames.get(name) ?? nearestName(name, [...rules.keys()]);
       throw badOption(
-        `There is no option ${show(name)}. ${nearest ? `Did you mean "${nearest}"?` : `The options are ${[...schemas.keys()].join(", ")}.`}`,
+        `There is no option ${show(name)}. ${nearest ? `Did you mean "${nearest}"?` : `The options are ${[...rules.keys()].join(", ")}.`}`,
       );
     }
-    const issue = value === undefined ? undefined : v.safeParse(schema, value).issues?.[0];
-    if (issue) throw badOption(`Option ${name} must be ${issue.message}; found ${show(issue.input)}.`);
+    if (value !== undefined) checkRule(name, value, rule);
   }
   if (Object.keys(options).length > 0) refuseContradictions(options);
   return options;

@@ -45,7 +45,9 @@ export function heldOutRows(share: number, seed: number): (row: number) => boole
 
 export function prepareData({ design, rows }: Data, options: FitOptions): Prepared {
   refuseIfAborted(options.signal);
-  const isHeldOut = options.holdout ? heldOutRows(options.holdout, seedOf(options)) : undefined;
+  const { weights, classWeight, holdout: share = 0 } = options;
+  const seed = seedOf(options);
+  const isHeldOut = share ? heldOutRows(share, seed) : undefined;
   const source = new RowSource(
     isHeldOut ? maskRows(rows, (row) => !isHeldOut(row)) : rows,
     design.loss,
@@ -54,7 +56,10 @@ export function prepareData({ design, rows }: Data, options: FitOptions): Prepar
   );
   function complete({ result: model, passes }: Driven<Model>): Model {
     model.passes = passes;
+    if (weights) model.weights = typeof weights !== "string" || weights;
+    if (classWeight) model.classWeight = classWeight;
     if (!isHeldOut) return model;
+    model.split = { share, seed };
     rows.checkFinite();
     model.holdout = scoreRows(model, maskRows(rows, isHeldOut));
     return model;

@@ -1,6 +1,6 @@
 // The standardised columns, held in memory one by one. A sparse column stays sparse, and is centred as it is used.
 import { addTo, dot, zeros } from "../base/vector.ts";
-import { encoded } from "../compute/generated/lasso.ts";
+import { encoded } from "../compute/generated/fitting.ts";
 import type { Block, Rows } from "../compute/rows.ts";
 import { roundUp, Storage } from "../compute/storage.ts";
 import { Workspace } from "../compute/workspace.ts";

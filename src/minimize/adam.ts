@@ -1,6 +1,6 @@
 // Adam on a function. The rule itself is the kernel that fits use.
 import { copy } from "../base/vector.ts";
-import { encoded } from "../compute/generated/passes.ts";
+import { encoded } from "../compute/generated/fitting.ts";
 import type { Task } from "../compute/task.ts";
 import { Workspace } from "../compute/workspace.ts";
 import { type Evaluation, growth } from "../objective/objective.ts";

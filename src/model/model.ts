@@ -123,6 +123,11 @@ export interface ModelBase extends Description {
   delta?: number;
   /** The rate that the caller gave. */
   rate?: number;
+  /** The column that held the weights, or `true` if they were given as a list. */
+  weights?: string | true;
+  classWeight?: "balanced";
+  /** With the option `holdout`: the share of rows that was left out, and the seed that chose them. */
+  split?: { share: number; seed: number };
   objective: number;
   /** `"stopped"` where the caller's own `epochs` or signal ended the run. */
   status: "converged" | "stopped";

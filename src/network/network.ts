@@ -1,7 +1,7 @@
 // A network in the kernels' memory, with its rows.
 import { lossNames } from "../base/options.ts";
 import { shuffleInto } from "../base/random.ts";
-import { encoded } from "../compute/generated/network.ts";
+import { encoded } from "../compute/generated/fitting.ts";
 import type { Rows } from "../compute/rows.ts";
 import { roundUp } from "../compute/storage.ts";
 import { Workspace } from "../compute/workspace.ts";
@@ -9,7 +9,7 @@ import * as layout from "../kernels/network/layout.ts";
 import type { Layer } from "../model/model.ts";
 import { loadRecords, type Records, type Surveyed } from "./records.ts";
 
-/** The exports of kernels/modules/network.ts. */
+/** The exports of kernels/network/propagate.ts. */
 interface NetworkKernels {
   configure(...settings: number[]): void;
   propagate(order: number, count: number, isLearning: boolean, cap: number): number;

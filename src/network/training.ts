@@ -5,6 +5,7 @@
 import { FallLineError } from "../base/error.ts";
 import { seededRandom } from "../base/random.ts";
 import type { Task } from "../compute/task.ts";
+import { turnWork } from "../compute/turns.ts";
 import { AVERAGE, MEANS, POINT, RATES, RIDGES, SQUARES } from "../kernels/network/layout.ts";
 import type { Evaluation } from "../objective/objective.ts";
 import type { Network } from "./network.ts";
@@ -34,8 +35,6 @@ export interface Progress extends Evaluation {
 const mostCuts = 2;
 /** At the full rate, parameters shrink by this share an epoch, apart from the gradient (Loshchilov and Hutter 2019). */
 const decay = 0.02;
-/** An asynchronous fit gives way after about this many multiplications. */
-const turnWork = 3e8;
 
 export class Training {
   /** What the model is made from. */

@@ -5,7 +5,7 @@
 import { randomAt } from "../base/random.ts";
 import { copy, dot, zeros } from "../base/vector.ts";
 import { allocateBlock, allocateField } from "../compute/blocks.ts";
-import { encoded } from "../compute/generated/dual.ts";
+import { encoded } from "../compute/generated/fitting.ts";
 import type { Frame } from "../compute/requests.ts";
 import type { Rows } from "../compute/rows.ts";
 import { Storage } from "../compute/storage.ts";

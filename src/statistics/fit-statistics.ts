@@ -1,7 +1,7 @@
 // Measures of how well a model fits its own rows. None needs a distribution, so `fit` stays small.
 import type { LossName } from "../base/options.ts";
-import { sharedPool } from "../compute/pool.ts";
 import type { LossSums } from "../compute/requests.ts";
+import { emptyScratch } from "../compute/scratch.ts";
 import type { FitStatistics } from "../model/model.ts";
 import { type Scaling, spreadOf } from "../objective/scaling.ts";
 import type { Survey } from "../objective/survey.ts";
@@ -31,7 +31,7 @@ function likelihood({ loss, survey, scaling, value, sums }: Fitted, rank: number
   const deviance = Math.max(0, 2 * (total - sums.saturated));
   if (loss === "poisson") return { deviance, aic: 2 * (total + sums.normaliser) + 2 * rank };
   const shape = weight / deviance;
-  const constant = shape * Math.log(shape) - sharedPool().workspace.kernels.logGamma(shape);
+  const constant = shape * Math.log(shape) - emptyScratch().kernels.logGamma(shape);
   const logLikelihood = weight * constant - shape * total + (shape - 1) * (sums.saturated - weight);
   return { deviance, aic: 2 * (rank + 1) - 2 * logLikelihood };
 }

@@ -139,7 +139,7 @@ describe("on many rows", () => {
       // Sums beyond the memory's end trap whoever runs the task, and this thread waits until a worker has.
       this.workspace.words[task / 4 + layout.SUMS] = -64;
       publish.call(this, task);
-      const place = this.queue / 4 + layout.QUEUE_FAILED;
+      const place = this.control.byteOffset / 4 + layout.QUEUE_FAILED;
       for (let turn = 0; turn < 3000; turn++) Atomics.wait(this.workspace.words, place, 0, 10);
     });
     expect(failure(() => fit(matrix, y, { threads: 2 })).code).toBe("worker-failed");

@@ -79,9 +79,9 @@ export class SqlSource {
     if (extended)
       throw illConditioned("The terms are too nearly dependent for a database, whose sums have only 16 digits.");
     const frame = this.rows.applied(asked ?? this.rows.typicalFrame);
-    const isSame = (name: keyof requests.Frame): boolean =>
-      frame[name].every((value, at) => value === this.lastProducts?.frame[name][at]);
-    if (this.lastProducts && isSame("shift") && isSame("scale")) return this.lastProducts;
+    const last = this.lastProducts;
+    const isSame = (one: Float64Array, other: Float64Array): boolean => one.every((value, at) => value === other[at]);
+    if (last && isSame(frame.shift, last.frame.shift) && isSame(frame.scale, last.frame.scale)) return last;
     const rows = this.rows.inFrame(frame);
     const sums = [timesSquare(this.weight), ...(this.rows.isWeighted ? [alone("ln(w)")] : [])];
     const [matrix, logWeights] = await this.sum(rows.sql, this.withTarget(rows), sums);

@@ -1,6 +1,10 @@
+// Every kernel that `fit` can reach. As one module they share their losses, and gzip finds their repeats.
 import { both, first, logGamma as logGammaOfPair } from "../math";
 
+export { activate, scaleRows, sweep } from "../dual";
 export { addExtendedSums } from "../extended";
+export { addScaled, dot, gather, narrow, screen } from "../lasso/vectors";
+export { configure, propagate, update } from "../network/propagate";
 export { addSums, awaitTask, run, runNext, serve } from "../queue";
 export { adamStep } from "../updates";
 

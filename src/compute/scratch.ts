@@ -1,0 +1,47 @@
+// The memory that passes over rows work in. Nothing in it outlives a pass, so fits can take turns in any order.
+import { mayBeNode } from "../base/platform.ts";
+import { encoded } from "./generated/fitting.ts";
+import { dismissWorkers, queueEnd } from "./pool.ts";
+import { Workspace } from "./workspace.ts";
+
+/** The kernels of passes over rows. Every pointer is an address in the workspace. */
+export interface PassKernels {
+  run(task: number): void;
+  runNext(queue: number): number;
+  awaitTask(task: number): number;
+  addSums(total: number, sums: number, count: number): void;
+  addExtendedSums(total: number, sums: number, count: number): void;
+  adamStep(
+    point: number,
+    gradient: number,
+    means: number,
+    squares: number,
+    rates: number,
+    lasso: number,
+    count: number,
+    step: number,
+  ): void;
+  logGamma(x: number): number;
+}
+
+export type Scratch = Workspace<PassKernels>;
+
+let current: Scratch | undefined;
+
+/** The scratch memory, with all of it free. */
+export function emptyScratch(): Scratch {
+  current ??= new Workspace(encoded);
+  current.top = queueEnd;
+  return current;
+}
+
+/** Workers may still be writing to the memory, so the next pass gets another. */
+export function discardScratch(): void {
+  if (mayBeNode) dismissWorkers();
+  current = undefined;
+}
+
+/** Memory never shrinks, so one that an unusually wide fit has swollen is let go once that fit is over. */
+export function trimScratch(): void {
+  if (current && current.doubles.length > 2 ** 24) discardScratch();
+}

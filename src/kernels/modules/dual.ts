@@ -1,1 +1,0 @@
-export { activate, scaleRows, sweep } from "../dual";

@@ -1,1 +1,0 @@
-export { addScaled, dot, gather, narrow, screen } from "../lasso/vectors";

@@ -1,1 +1,0 @@
-export { configure, propagate, update } from "../network/propagate";

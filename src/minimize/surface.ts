@@ -1,5 +1,5 @@
 // The caller's function, as the objective that solvers take.
-import { largest, times } from "../base/vector.ts";
+import { largest } from "../base/vector.ts";
 import { ready, type Task } from "../compute/task.ts";
 import type { Evaluation, Objective } from "../objective/objective.ts";
 import { badData, listSome, show } from "../table/messages.ts";
@@ -31,6 +31,12 @@ export function showPoint(point: Float64Array): string {
 
 export function isFiniteAt({ value, gradient }: Evaluation): boolean {
   return Number.isFinite(value) && Number.isFinite(largest(gradient));
+}
+
+/** Divides by a power of two, in place. Its inverse is exact, and multiplying is quicker. */
+function divide(vector: Float64Array, scale: number): void {
+  const inverse = 1 / scale;
+  for (let index = 0; index < vector.length; index++) vector[index] *= inverse;
 }
 
 export class Surface implements Objective {
@@ -74,7 +80,7 @@ export class Surface implements Objective {
     const exponent = Math.round(Math.log2(largest(start.gradient) || Math.abs(start.value) || 1));
     this.scale = 2 ** Math.min(Math.max(exponent, -1000), 1000);
     start.value /= this.scale;
-    start.gradient = times(1 / this.scale, start.gradient);
+    divide(start.gradient, this.scale);
   }
 
   /** Notes a point that the descent has reached, and says whether it lies further out than any before. */
@@ -104,7 +110,7 @@ export class Surface implements Objective {
     const given = new Float64Array(point.length);
     const value = this.call(point, given);
     const gradient = this.hasGradient || !Number.isFinite(value) ? given : this.slopes(point, value);
-    for (let index = 0; gradient === given && index < given.length; index++) given[index] /= this.scale;
+    if (gradient === given && this.scale !== 1) divide(given, this.scale);
     const evaluation = { point, value, gradient };
     if (!isFiniteAt(evaluation)) this.hole = { ...evaluation, evaluations: this.evaluations };
     return evaluation;

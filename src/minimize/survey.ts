@@ -2,7 +2,7 @@
 // curvature taken from short probes. Each probe goes downhill by the tolerance, so it also shows whether the slope
 // turns within that distance, which curvature at the point cannot tell of a cube or a corner.
 import { seededRandom } from "../base/random.ts";
-import { addTo, copy, dot, largest, plus, times, zeros } from "../base/vector.ts";
+import { addTo, copy, dot, largest, times, zeros } from "../base/vector.ts";
 import type { Evaluation } from "../objective/objective.ts";
 import { extrapolate, isFiniteAt, type Surface } from "./surface.ts";
 
@@ -16,6 +16,16 @@ interface Probe {
   bend: number;
   /** Whether it had to go beyond the tolerance to find a bend, which may then be on one side only. */
   isLong?: boolean;
+}
+
+function dotOfSizes(sizes: Float64Array, vector: Float64Array): number {
+  let sum = 0;
+  for (let index = 0; index < sizes.length; index++) sum += sizes[index] * Math.abs(vector[index]);
+  return sum;
+}
+
+function addSizes(sizes: Float64Array, factor: number, vector: Float64Array): void {
+  for (let index = 0; index < sizes.length; index++) sizes[index] += factor * Math.abs(vector[index]);
 }
 
 export class Survey {
@@ -92,7 +102,10 @@ export class Survey {
   }
 
   private inUnits(vector: Float64Array): Float64Array {
-    return vector.map((value, index) => value * this.units[index]);
+    const { units } = this;
+    const result = zeros(units.length);
+    for (let index = 0; index < units.length; index++) result[index] = vector[index] * units[index];
+    return result;
   }
 
   /** Conjugate gradients: probes until the directions account for all but a share of `wanted`. */
@@ -116,7 +129,7 @@ export class Survey {
     if (!(largest(seed) > 0)) return undefined;
     const direction = times((dot(slope, seed) > 0 ? -1 : 1) / largest(seed), seed);
     const fall = -dot(slope, direction);
-    const rounding = dot(noise, direction.map(Math.abs));
+    const rounding = dotOfSizes(noise, direction);
     let probe = this.measure(direction, rounding);
     if (probe && probe.bend > 0 && (probe.isLong || fall <= (this.surface.hasGradient ? 0 : rounding))) {
       const behind = this.measure(times(-1, direction), rounding);
@@ -128,9 +141,8 @@ export class Survey {
     else if (probe.bend === 0) this.flatCount++;
     else {
       addTo(this.step, fall / probe.bend, direction);
-      addTo(this.doubt, dot(this.bias, direction) / probe.bend, direction);
-      for (let index = 0; index < noise.length; index++)
-        noise[index] += 8 * Number.EPSILON * Math.abs(probe.change[index]);
+      if (!this.surface.hasGradient) addTo(this.doubt, dot(this.bias, direction) / probe.bend, direction);
+      addSizes(noise, 8 * Number.EPSILON, probe.change);
       // Past what is cheap to keep, the latest directions are the ones that conjugate gradients need.
       if (probes.push(probe) > Math.max(4, 2e6 / noise.length)) probes.shift();
       return probe;
@@ -140,23 +152,29 @@ export class Survey {
 
   /** A probe goes further while rounding hides its bend, and less far if it leaves where the function is finite. */
   private measure(direction: Float64Array, rounding: number): Probe | undefined {
-    const { from, surface } = this;
+    const { from, surface, units } = this;
+    const slope = dot(this.slope, direction);
     let found: Probe | undefined;
     for (let length = this.length; length > 1e-15 && (!found || length < 0.5); ) {
-      const reached = surface.at(plus(from.point, length, this.inUnits(direction)));
+      const point = zeros(units.length);
+      for (let index = 0; index < units.length; index++)
+        point[index] = from.point[index] + length * (direction[index] * units[index]);
+      const reached = surface.at(point);
       if (!isFiniteAt(reached)) {
         if (found) break;
         length /= 16;
         continue;
       }
-      const change = times(1 / length, this.inUnits(plus(reached.gradient, -1, from.gradient)));
+      const change = zeros(units.length);
+      for (let index = 0; index < units.length; index++)
+        change[index] = (1 / length) * ((reached.gradient[index] - from.gradient[index]) * units[index]);
       const bend = dot(direction, change);
-      const foreseen = length * (Math.abs(dot(this.slope, direction)) + length * Math.abs(bend));
+      const foreseen = length * (Math.abs(slope) + length * Math.abs(bend));
       const rise = reached.value - from.value;
       const surprise = rise / (2 * foreseen + 1e-13 * Math.abs(from.value));
       // The bound on rounding is cautious. A bend that the values bear out is real, however slight.
       const isBorneOut =
-        Math.abs(rise / length - dot(this.slope, direction) - (length * bend) / 2) < 0.3 * length * bend;
+        Math.abs(rise / length - slope - (length * bend) / 2) < 0.3 * length * bend;
       const isClear = (isBorneOut && !this.isLast) || Math.abs(bend) * length > 4 * rounding;
       if (Math.abs(surprise) > 1) this.isInconsistent = true;
       // Differences reach across a ridge or a pole, and make either look like a smooth floor. Values do not.

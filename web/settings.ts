@@ -18,6 +18,8 @@ export const blankSettings = {
   degree: "",
   l1: "",
   l2: "",
+  dateOrder: "",
+  decimal: "",
 };
 
 /** What blank epochs stand for with scaling off, when a run on a real table may need millions to converge. */
@@ -59,8 +61,14 @@ function defined(options: Record<string, unknown>): FitOptions {
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }
 
+/** The options that say how a file's cells are read. */
+export function readingOptions({ dateOrder, decimal }: Pick<Settings, "dateOrder" | "decimal">): FitOptions {
+  return defined({ dateOrder: dateOrder || undefined, decimal: decimal || undefined });
+}
+
 /** The options that say what is minimised. */
-export function problemOptions({ target, features, loss, degree, l1, l2, reduction }: Settings): FitOptions {
+export function problemOptions(settings: Settings): FitOptions {
+  const { target, features, loss, degree, l1, l2, reduction } = settings;
   return defined({
     target,
     features,
@@ -69,6 +77,7 @@ export function problemOptions({ target, features, loss, degree, l1, l2, reducti
     l1: typed(l1),
     l2: typed(l2),
     reduction: reduction === "mean" ? undefined : reduction,
+    ...readingOptions(settings),
   });
 }
 

@@ -46,7 +46,7 @@ function listItem(item: unknown): string {
 export function fitCommands(file: string, shared: FitOptions, runs: readonly FitOptions[]): string {
   const words = (options: FitOptions): string[] =>
     Object.entries(options).flatMap(([name, value]) => [
-      `--${name}`,
+      `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`,
       Array.isArray(value) ? value.map(listItem).join(",") : `${value}`,
     ]);
   const path = file.startsWith("-") ? `./${file}` : file;

@@ -22,7 +22,7 @@ type Steps = Pick<Course<unknown>, "step" | "guard">;
 const mostRescues = 100;
 
 /** 2 over the steepest curvature at a point, by the power method on differences of the gradient. */
-function stableLimit(surface: Surface, { point, gradient }: Evaluation): number | undefined {
+export function stableLimit(surface: Surface, { point, gradient }: Evaluation): number | undefined {
   const length = 1e-6 * (largest(point) || 1);
   let direction: Float64Array = point.map((_, index) => randomAt(1, index) - 0.5);
   let steepest = 0;

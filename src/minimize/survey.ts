@@ -173,8 +173,7 @@ export class Survey {
       const rise = reached.value - from.value;
       const surprise = rise / (2 * foreseen + 1e-13 * Math.abs(from.value));
       // The bound on rounding is cautious. A bend that the values bear out is real, however slight.
-      const isBorneOut =
-        Math.abs(rise / length - slope - (length * bend) / 2) < 0.3 * length * bend;
+      const isBorneOut = Math.abs(rise / length - slope - (length * bend) / 2) < 0.3 * length * bend;
       const isClear = (isBorneOut && !this.isLast) || Math.abs(bend) * length > 4 * rounding;
       if (Math.abs(surprise) > 1) this.isInconsistent = true;
       // Differences reach across a ridge or a pole, and make either look like a smooth floor. Values do not.

@@ -41,7 +41,7 @@ function optionsAmong<Options>([first, second, third]: readonly unknown[]): Opti
 export function figures(runs: Runs, x: MatrixInput, y: TargetInput, options?: FitOptions): ByName<Figure>;
 export function figures<Data extends TableInput<Data>>(runs: Runs, table: Data, options?: FitOptions): ByName<Figure>;
 export function figures(runs: Runs, ...fitArguments: unknown[]): ByName<Figure> {
-  return sceneFigures(buildScene(runs, fitArguments));
+  return sceneFigures(buildScene(runs, fitArguments, false));
 }
 
 /**
@@ -53,7 +53,7 @@ export function figures(runs: Runs, ...fitArguments: unknown[]): ByName<Figure> 
 export function plots(runs: Runs, x: MatrixInput, y: TargetInput, options?: PlotOptions): ByName<string>;
 export function plots<Data extends TableInput<Data>>(runs: Runs, table: Data, options?: PlotOptions): ByName<string>;
 export function plots(runs: Runs, ...fitArguments: unknown[]): ByName<string> {
-  const named = Object.entries(sceneFigures(buildScene(runs, fitArguments)));
+  const named = Object.entries(sceneFigures(buildScene(runs, fitArguments, false)));
   return Object.fromEntries(named.map(([name, figure]) => [name, toSvg(figure, optionsAmong(fitArguments))]));
 }
 
@@ -66,5 +66,5 @@ export function plots(runs: Runs, ...fitArguments: unknown[]): ByName<string> {
 export function report(runs: Runs, x: MatrixInput, y: TargetInput, options?: ReportOptions): string;
 export function report<Data extends TableInput<Data>>(runs: Runs, table: Data, options?: ReportOptions): string;
 export function report(runs: Runs, ...fitArguments: unknown[]): string {
-  return sceneReport(buildScene(runs, fitArguments), optionsAmong(fitArguments));
+  return sceneReport(buildScene(runs, fitArguments, true), optionsAmong(fitArguments));
 }

@@ -163,6 +163,23 @@ test("fits a dropped file, and shows markup in it as text", async () => {
   expect(await saved.locator("img, b, i, u").count()).toBe(0);
 });
 
+test("says what it left out of a file, on the page and in the report", async () => {
+  const page = await visit();
+  await open(page, "shops.csv", "shop,staff,sales\na,2,21\nb,3,33\nc,5,48\nTotal,10,102\n");
+  expect(await page.textContent("#fit .notes")).toMatch(/Total.*left out/);
+  expect(await download(page, "report")).toMatch(/Total.*left out/);
+});
+
+test("lets the reader settle dates that could be read two ways", async () => {
+  const page = await visit();
+  await open(page, "days.csv", "day,y\n01/02/2024,10\n03/02/2024,14\n04/02/2024,16\n09/02/2024,26\n");
+  expect(await page.textContent("#problem")).toContain("dateOrder");
+  await page.selectOption("[name=dateOrder]", "dmy");
+  await settled(page);
+  expect(JSON.parse(await download(page, "model")).coefficients).toEqual([expect.closeTo(2, 6)]);
+  expect(await page.textContent("#command")).toContain("--date-order dmy");
+});
+
 test("holds a link's settings until its file is opened again", async () => {
   const page = await visit("data=file&target=x0&features=y&epochs=7");
   expect(await page.textContent("#problem")).toMatch(/Open it again/);

@@ -1,11 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { chooseTicks, linearAxis, logAxis } from "../../src/plot/draw/axis.ts";
+import { largestFew, thin } from "../../src/plot/draw/few.ts";
 import { placeLabels } from "../../src/plot/draw/labels.ts";
-import { thin } from "../../src/plot/draw/marks.ts";
 import { shorten, textWidth } from "../../src/plot/draw/text.ts";
-import { rocCurve } from "../../src/plot/figures/classes.ts";
-import { largestFew } from "../../src/plot/figures/descent.ts";
+import { RocCounts } from "../../src/plot/figures/classes.ts";
 import { contourPlot, toSvg } from "../../src/plot/index.ts";
 import { reader } from "./helpers.ts";
 
@@ -105,7 +104,9 @@ test("the area under a ROC curve is the chance that a positive outranks a negati
         wins += (a.weight * b.weight * (Math.sign(a.score - b.score) + 1)) / 2;
       }
     }
-    const curve = rocCurve("", ...["score", "positive", "weight"].map((part) => rows.map((row) => row[part])));
+    const counts = new RocCounts(rows.map(({ score }) => score));
+    for (const { score, positive, weight } of rows) counts.add(score, positive, weight);
+    const curve = counts.curve("");
     if (all === 0) expect(curve).toBeUndefined();
     else expect(curve.area).toBeCloseTo(wins / all, 12);
   });

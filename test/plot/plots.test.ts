@@ -1,7 +1,10 @@
+import { mean } from "d3";
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../src/base/random.ts";
-import { fit, penaltyPath } from "../../src/fitting/fit.ts";
+import { fit, objectiveSurface, penaltyPath } from "../../src/fitting/fit.ts";
+import { gridPoints } from "../../src/plot/figures/grid.ts";
 import { figures, penaltyPathPlot, plots, toSvg } from "../../src/plot/index.ts";
+import { buildScene } from "../../src/plot/scene/scene.ts";
 import { attempt, chocolateRun, example, parse, reader, texts, vertices } from "./helpers.ts";
 
 const chocolate = await example("chocolate");
@@ -165,9 +168,45 @@ describe("large data", () => {
     const across = reader(data)
       .dots()
       .map(([value]) => value);
-    expect(across).toHaveLength(2000);
-    expect([across[0], across.at(-1)]).toEqual(near([0, 300_000], 1500));
-    expect(texts(data)).toContain("Drawn from a random sample: 2,000 of 300,000 rows.");
+    expect(across).toHaveLength(2010);
+    expect([across[0], across[1999]]).toEqual(near([0, 300_000], 1500));
+    expect(texts(data)).toContain(
+      "Drawn from a random sample: 2,000 of 300,000 rows, with the rows that the fit misses by most.",
+    );
+  });
+
+  const random = seededRandom(5);
+  const many = (cell) => Array.from({ length: 60_000 }, (_, row) => cell(row));
+
+  test("shows and names a single wild row, and keeps it out of the quantiles", () => {
+    const table = { name: many((row) => `shop ${row}`), x: many(random), y: many(random).with(41_233, 500) };
+    const { residuals, quantiles } = plots(fit(table), table);
+    const highest = (svg) =>
+      Math.max(
+        ...reader(svg)
+          .dots()
+          .map(([, y]) => y),
+      );
+    expect(highest(residuals)).toBeCloseTo(499.5, -0.5);
+    expect(texts(residuals)).toContain("shop 41233");
+    expect(highest(quantiles)).toBeLessThan(1);
+  });
+
+  test("has the ROC curve of all its rows, however rare a class is", () => {
+    const y = many((row) => row % 1500 === 7);
+    const x = many((row) => random() + 0.3 * y[row]);
+    const area = mean(
+      x.filter((_, row) => y[row]).map((own) => mean(x, (other, row) => (y[row] ? null : +(own > other)))),
+    );
+    const [key] = figures(fit(x, y), x, y).roc.legend;
+    expect(Number(key.text.match(/area (.*)\)/)[1])).toBeCloseTo(area, 2.8);
+  });
+
+  test("gives a rare level its true standard deviation", () => {
+    const kind = many((row) => (row === 77 ? "rare" : "common"));
+    const table = { x: many(random), kind, y: many((row) => (row === 77 ? 1000 : 0)) };
+    const [, [effect]] = reader(plots(fit(table), table).coefficients).dots();
+    expect(effect).toBeCloseTo((1000 * Math.sqrt(59_999)) / 60_000, 1);
   });
 
   test("stays sparse, and shows only its largest coefficients", () => {
@@ -188,6 +227,63 @@ describe("large data", () => {
     expect(coefficients.notes[0]).toBe("The largest 30 of 200,000 coefficients.");
     expect(coefficients.y.ticks.map(({ text }) => text)).toEqual(expect.arrayContaining(["x1", "x10"]));
   });
+});
+
+describe("a model that was fitted with more than its columns", () => {
+  const random = seededRandom(8);
+  const rows = Array.from({ length: 200 }, () => {
+    const [x, z] = [random(), 9 * random()];
+    return { x, z, count: 1 + 9 * random(), y: x + random(), label: x + random() > 1.3 };
+  });
+  const descent = { features: ["x", "z"], method: "batch", trace: true };
+
+  test.each([
+    { target: "y", weights: "count" },
+    { target: "y", holdout: 0.3, seed: 5, l1: 0.01 },
+    { target: "label", classWeight: "balanced" },
+  ])("is drawn the same without being given %o again", (options) => {
+    const model = fit(rows, { ...descent, ...options });
+    const drawn = plots(JSON.parse(JSON.stringify(model)), rows);
+    expect(drawn).toHaveProperty("contour");
+    expect(drawn).toEqual(plots(model, rows, options));
+  });
+
+  test("is drawn on all of some new rows, which need no weights", () => {
+    const model = fit(rows, { features: ["x"], target: "label", weights: "count", holdout: 0.3 });
+    const fresh = [0.1, 0.2, 0.3, 0.4].map((x, row) => ({ x, label: row % 2 === 1 }));
+    expect(figures(model, fresh).roc).toMatchObject({ legend: [{ text: "true (area 0.75)" }, {}], notes: [] });
+  });
+
+  test("has the ROC curve of the rows that it held out", () => {
+    const model = fit(rows, { ...descent, target: "label", holdout: 0.3 });
+    expect(buildScene(model, [rows], false).subject.roc.curves[0].area).toBeCloseTo(model.holdout.auc, 12);
+  });
+
+  test.each([
+    { target: "label", l2: 0.1, weights: "count" },
+    { target: "label", intercept: false, l1: 0.01, features: ["x", "z", "y"] },
+    { target: "y", loss: "huber", delta: 0.2, reduction: "sum", offset: "count", start: [0, 40, 9] },
+    { target: "count", loss: "poisson", holdout: 0.2 },
+  ])("has the contours of its own objective with %o", (options) => {
+    const { terrain, best } = buildScene(fit(rows, { ...descent, ...options, epochs: 20 }), [rows], false);
+    const objective = objectiveSurface(rows, { features: descent.features, ...options });
+    const [across, up] = [terrain.x, terrain.y].map(({ label }) => 1 + best.features.indexOf(label.split(" ").at(-1)));
+    const minimum = [best.intercept, ...best.coefficients];
+    const gaps = gridPoints(terrain.x, terrain.y, terrain.size).map(
+      ([x, y], cell) => objective(minimum.with(across, x).with(up, y)) - terrain.values[cell],
+    );
+    expect(Math.max(...gaps) - Math.min(...gaps)).toBeLessThan(1e-9 * Math.max(...terrain.values.map(Math.abs)));
+  });
+});
+
+test("a costly penalty path runs from the first coefficient to a little past the model's own strength", () => {
+  const random = seededRandom(2);
+  const x = Array.from({ length: 300 }, () => Array.from({ length: 120 }, random));
+  const y = x.map(([first]) => 3 * first + random());
+  const { strengths, parameters } = buildScene(fit(x, y, { l1: 0.02 }), [x, y], false).path;
+  expect(parameters.slice(0, 2).map((fitted) => fitted.slice(1).some(Boolean))).toEqual([false, true]);
+  expect(strengths.at(-1)).toBeCloseTo(0.005, 3);
+  expect(parameters[strengths.indexOf(0.02)].slice(1)).toEqual(near(fit(x, y, { l1: 0.02 }).coefficients, 1e-5));
 });
 
 describe("a model with the wrong data", () => {

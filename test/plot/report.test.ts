@@ -77,6 +77,20 @@ describe("a report", () => {
     expect(document.querySelector(".reading").textContent).toMatch(/separa/);
   });
 
+  test("says where the rows are not those that the model was fitted on", () => {
+    const notes = (x, y) => page(fit([1, 2, 3, 4], [1, 3, 2, 5]), x, y).querySelector(".notes")?.textContent;
+    expect(notes([1, 2, 3, 4], [1, 3, 2, 5])).toBeUndefined();
+    expect(notes([5, 6, 7], [4, 7, 7])).toMatch(/the 3 rows given here, and not of the 4 /);
+  });
+
+  test("of many terms keeps the strongest, whatever its units", () => {
+    const kind = Array.from({ length: 750 }, (_, row) => `level ${row % 250}`);
+    const grams = kind.map((_, row) => 1e6 * Math.sin(row));
+    const table = { kind, grams, y: grams.map((value, row) => value / 1e4 + Math.cos(row * row)) };
+    const names = [...page(fit(table), table).querySelectorAll("tbody th")].map((cell) => cell.textContent);
+    expect([names.length, names[0], names.at(-1)]).toEqual([200, "(intercept)", "grams"]);
+  });
+
   test("counts a classifier's hits and misses", () => {
     const table = { x: [0, 0, 0, 1, 1, 1, 1], y: ["no", "no", "yes", "no", "yes", "yes", "yes"] };
     const matrix = page(fit(table), table).querySelector('[aria-label="Confusion matrix"] tbody');

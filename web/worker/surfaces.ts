@@ -2,9 +2,11 @@ import { least, pairs } from "d3";
 import type { FitOptions } from "../../src/base/options.ts";
 import { type MinimizeStep, type Minimum, minimizeSteps } from "../../src/minimize/minimize.ts";
 import type { MinimizeOptions } from "../../src/minimize/options.ts";
+import { stableLimit } from "../../src/minimize/steppers.ts";
+import { Surface as Probed } from "../../src/minimize/surface.ts";
 import type { Step } from "../../src/model/model.ts";
 import { paddedDomain } from "../../src/plot/draw/axis.ts";
-import { thin } from "../../src/plot/draw/marks.ts";
+import { thin } from "../../src/plot/draw/few.ts";
 import { survey } from "../../src/plot/figures/contour.ts";
 import type { Descent } from "../../src/plot/figures/descent.ts";
 import { type Reading, readRun } from "../../src/plot/report/reading.ts";
@@ -30,18 +32,6 @@ function evaluate({ f }: Surface, point: readonly number[]): MinimizeStep {
 
 function nearestMinimum({ minima }: Surface, [x, y]: readonly number[]): number[] {
   return least(minima, ([u, v]) => Math.hypot(u - x, v - y)) ?? minima[0];
-}
-
-/** 2 over the larger eigenvalue of the curvature at a point, from differences of the gradient. */
-function stableLimit(surface: Surface, point: number[]): number {
-  const nudge = 1e-5;
-  const [[xx, xy], [, yy]] = [0, 1].map((axis) => {
-    const [below, above] = [-nudge, nudge].map(
-      (shift) => evaluate(surface, point.with(axis, point[axis] + shift)).gradient,
-    );
-    return above.map((slope, at) => (slope - below[at]) / (2 * nudge));
-  });
-  return 2 / ((xx + yy) / 2 + Math.hypot((xx - yy) / 2, xy));
 }
 
 function toSteps(steps: readonly MinimizeStep[]): Step[] {
@@ -72,7 +62,8 @@ export async function raceOnSurface(surface: Surface, settings: Settings, pause:
   if (start.length !== 2 || !start.every((value) => typeof value === "number" && Math.abs(value) < 1e6)) {
     throw badOption(`The start must be two numbers below a million in size, x and y, found ${show(settings.start)}.`);
   }
-  const limit = stableLimit(surface, nearestMinimum(surface, start));
+  const floor = new Probed(surface.f, Float64Array.from(nearestMinimum(surface, start)), true);
+  const limit = stableLimit(floor, floor.start);
   const usualRate = usualRateFor(limit);
   const each = settings.methods.map(
     (method): FitOptions => methodOptions({ ...settings, start: "" }, method, usualRate),

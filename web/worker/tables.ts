@@ -1,11 +1,13 @@
 import { FallLineError } from "../../src/base/error.ts";
 import type { FitOptions } from "../../src/base/options.ts";
+import type { FileTable } from "../../src/files/browser.ts";
 import { descend, fit } from "../../src/fitting/fit.ts";
-import type { Model } from "../../src/model/model.ts";
 import { html } from "../../src/plot/draw/markup.ts";
 import { equationSection, fitSection, raceSection, runsSection } from "../../src/plot/report/sections.ts";
+import { followPenalty } from "../../src/plot/scene/path.ts";
+import { readProblem } from "../../src/plot/scene/problem.ts";
 import { descentsOf, hasFailed, parameterNames, type Run } from "../../src/plot/scene/run.ts";
-import { buildScene } from "../../src/plot/scene/scene.ts";
+import { buildScene, type Solved } from "../../src/plot/scene/scene.ts";
 import { chooseColumns } from "../../src/table/choose-columns.ts";
 import { badOption } from "../../src/table/messages.ts";
 import { whyNoFeature } from "../../src/table/row-names.ts";
@@ -17,10 +19,12 @@ import { follow, type Pause, usualRateFor } from "./race.ts";
 
 /** A file that has been read. */
 export interface Opened {
-  name: string;
-  table: Table;
+  file: File;
+  table: FileTable;
+  /** The options that it was read with. */
+  reading: FitOptions;
   /** The last problem's answer, which a change of method or rate does not alter. */
-  solved?: { key: string; best: Model };
+  solved?: Solved & { key: string };
 }
 
 /** The target and the features that `fit` would choose, given the target if there is one. */
@@ -30,10 +34,12 @@ export function usualColumns(table: Table, target?: string): Pick<Settings, "tar
   return { target: columns[chosen.target].name, features: chosen.effects.map(([column]) => columns[column].name) };
 }
 
-function solve(opened: Opened, options: FitOptions): Model {
+function solve(opened: Opened, options: FitOptions): Solved {
   const key = JSON.stringify(options);
-  if (opened.solved?.key !== key) opened.solved = { key, best: fit(opened.table, options) };
-  return opened.solved.best;
+  if (opened.solved?.key === key) return opened.solved;
+  const best = fit(opened.table, options);
+  opened.solved = { key, best, path: followPenalty(readProblem(best, [opened.table, options]), best) };
+  return opened.solved;
 }
 
 async function runMethod(table: Table, options: FitOptions, pause: Pause): Promise<Run> {
@@ -47,10 +53,12 @@ async function runMethod(table: Table, options: FitOptions, pause: Pause): Promi
 
 /** Races the chosen methods on a table. */
 export async function raceOnTable(opened: Opened, settings: Settings, pause: Pause): Promise<Outcome> {
-  const { name, table } = opened;
+  const { table } = opened;
+  const { name } = opened.file;
   if (settings.features.length === 0) throw badOption("Choose at least one feature, under Columns and model.");
   const shared = problemOptions(settings);
-  const best = solve(opened, shared);
+  const solved = solve(opened, shared);
+  const { best } = solved;
   const limit = best.stableRateLimit;
   const usualRate = usualRateFor(limit);
   const each = settings.methods.map((method) => methodOptions(settings, method, usualRate));
@@ -59,7 +67,8 @@ export async function raceOnTable(opened: Opened, settings: Settings, pause: Pau
   if (runs.every((run) => hasFailed(run) && run.code === "bad-option") && hasFailed(runs[0]))
     throw new FallLineError("bad-option", runs[0].error);
   await pause("Drawing");
-  const scene = buildScene(runs, [table, shared], best);
+  const scene = buildScene(runs, [table, shared], true, solved);
+  scene.notes.unshift(...table.notes);
   const model = scene.subject?.model ?? best;
   const rescued =
     model === best && html`<p class="muted">No run ended in a fit. This is the one that default settings find.</p>`;

@@ -3,7 +3,7 @@ import { parseTable } from "../../src/files/browser.ts";
 import { sceneReport } from "../../src/plot/report/report.ts";
 import type { Scene } from "../../src/plot/scene/scene.ts";
 import { badOption } from "../../src/table/messages.ts";
-import type { Settings } from "../settings.ts";
+import { readingOptions, type Settings } from "../settings.ts";
 import { surfaces } from "../surfaces/surfaces.ts";
 import type { Outcome } from "./outcome.ts";
 import { raceOnSurface } from "./surfaces.ts";
@@ -17,13 +17,23 @@ function current(): Opened {
   return opened;
 }
 
+/** The open file, read again if the settings now say something else of its dates or its decimal mark. */
+async function readAs(settings: Settings): Promise<Opened> {
+  const before = current();
+  const reading = readingOptions(settings);
+  if (JSON.stringify(reading) === JSON.stringify(before.reading)) return before;
+  const after = { file: before.file, table: await parseTable(before.file, reading), reading };
+  if (opened === before) opened = after;
+  return after;
+}
+
 const engine = {
   /** Reads a file, which takes the place of the last one only if it can be used. */
   async open(file: File): Promise<{ columns: string[]; rows: number } & Pick<Settings, "target" | "features">> {
     newestRequest++;
     const table = await parseTable(file);
     const usual = usualColumns(table);
-    opened = { name: file.name, table };
+    opened = { file, table, reading: {} };
     return { columns: table.columns.map((column) => column.name), rows: table.rowCount, ...usual };
   },
 
@@ -40,10 +50,10 @@ const engine = {
     await pause("Fitting");
     if (settings.methods.length === 0) throw badOption("Choose at least one method to race.");
     const surface = surfaces.find(({ id }) => id === settings.data);
-    return surface ? raceOnSurface(surface, settings, pause) : raceOnTable(current(), settings, pause);
+    return surface ? raceOnSurface(surface, settings, pause) : raceOnTable(await readAs(settings), settings, pause);
   },
 
-  report: (scene: Scene): string => sceneReport(scene, { source: current().name }),
+  report: (scene: Scene): string => sceneReport(scene, { source: current().file.name }),
 };
 
 /** What the page can ask of its worker. */

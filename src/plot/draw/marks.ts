@@ -26,15 +26,3 @@ export function toPixels(points: readonly Point[], frame: Frame): Point[] {
 export function pair(xs: readonly number[], ys: readonly number[]): Point[] {
   return xs.map((x, at) => [x, ys[at]]);
 }
-
-/** At most `limit` of the items, evenly spread, with the first and the last. */
-export function spread<Item>(items: readonly Item[], limit: number): readonly Item[] {
-  if (items.length <= limit) return items;
-  return Array.from({ length: limit }, (_, at) => items[Math.round((at * (items.length - 1)) / (limit - 1))]);
-}
-
-/** At most `limit` steps: the first ones, where most happens, and an even spread of the rest. */
-export function thin<Item>(steps: readonly Item[], limit: number): readonly Item[] {
-  const first = Math.ceil(limit / 3);
-  return [...steps.slice(0, first), ...spread(steps.slice(first), limit - first)];
-}

@@ -1,7 +1,7 @@
-import { range } from "d3";
+import { bisectRight, sum } from "d3";
 import { formatNumber } from "../../statistics/format.ts";
 import type { Figure, Frame, Key, Outline, Point } from "../draw/figure.ts";
-import { cloud, spread } from "../draw/marks.ts";
+import { cloud } from "../draw/marks.ts";
 import { polyline, region } from "../draw/outlines.ts";
 import { ink, referenceStroke, seriesShape, seriesStroke } from "../draw/theme.ts";
 import { type Progress, type Scatter, stepAt } from "./data.ts";
@@ -55,28 +55,37 @@ export interface Roc {
   area: number;
 }
 
-/** The shares of false and of true positives as a threshold falls through the scores. Tied scores make one step. */
-export function rocCurve(
-  name: string,
-  scores: readonly number[],
-  positive: readonly boolean[],
-  weights: readonly number[],
-): Roc | undefined {
-  const order = range(scores.length).sort((a, b) => scores[b] - scores[a]);
-  const [wrongs, rights] = [[0], [0]];
-  let [wrong, right, area] = [0, 0, 0];
-  for (let rank = 0; rank < order.length; rank++) {
-    const row = order[rank];
-    if (positive[row]) right += weights[row];
-    else wrong += weights[row];
-    if (rank + 1 < order.length && scores[order[rank + 1]] === scores[row]) continue;
-    area += ((wrong - wrongs[wrongs.length - 1]) * (right + rights[rights.length - 1])) / 2;
-    wrongs.push(wrong);
-    rights.push(right);
+/** The weights of the positive and the negative rows between some thresholds. Rows between the same two count as tied. */
+export class RocCounts {
+  private readonly thresholds: Float64Array;
+  private readonly positives: Float64Array;
+  private readonly negatives: Float64Array;
+
+  constructor(thresholds: readonly number[]) {
+    this.thresholds = Float64Array.from(thresholds).sort();
+    this.positives = new Float64Array(thresholds.length + 1);
+    this.negatives = new Float64Array(thresholds.length + 1);
   }
-  if (wrong === 0 || right === 0) return undefined;
-  const points = spread(range(wrongs.length), 600).map((at): Point => [wrongs[at] / wrong, rights[at] / right]);
-  return { name, points, area: area / wrong / right };
+
+  add(score: number, isPositive: boolean, weight: number): void {
+    (isPositive ? this.positives : this.negatives)[bisectRight(this.thresholds, score)] += weight;
+  }
+
+  /** The shares of false and of true positives as the threshold falls. There is none without rows of both kinds. */
+  curve(name: string): Roc | undefined {
+    const { positives, negatives } = this;
+    const [allWrong, allRight] = [sum(negatives), sum(positives)];
+    if (allWrong === 0 || allRight === 0) return undefined;
+    const points: Point[] = [[0, 0]];
+    let [wrong, right, area] = [0, 0, 0];
+    for (let bin = positives.length - 1; bin >= 0; bin--) {
+      area += (negatives[bin] / allWrong) * ((right + positives[bin] / 2) / allRight);
+      wrong += negatives[bin];
+      right += positives[bin];
+      points.push([wrong / allWrong, right / allRight]);
+    }
+    return { name, points, area };
+  }
 }
 
 /** ROC curves, each with the area under it. */

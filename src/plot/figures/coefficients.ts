@@ -2,9 +2,9 @@ import { dot, ruleX, ruleY } from "@observablehq/plot";
 import { formatCount, formatPercent } from "../../statistics/format.ts";
 import type { TermSummary } from "../../statistics/summary.ts";
 import { linearAxis } from "../draw/axis.ts";
+import { largestFew } from "../draw/few.ts";
 import type { Figure } from "../draw/figure.ts";
 import { mutedInk, seriesStroke } from "../draw/theme.ts";
-import { largestFew } from "./descent.ts";
 
 const mostRows = 30;
 
@@ -18,19 +18,25 @@ export interface Effect extends TermSummary {
   spread: number;
 }
 
-/** The largest effects, in their own order. */
-export function largestEffects(effects: readonly Effect[], limit: number = mostRows): Effect[] {
+/** A summary's terms with their features' spreads. An intercept's is infinite, so that it ranks first. */
+export function effectsOf(terms: readonly TermSummary[], spreads: readonly number[], hasIntercept: boolean): Effect[] {
+  const each = hasIntercept ? [Number.POSITIVE_INFINITY].concat(spreads) : spreads;
+  return terms.map((term, at) => ({ ...term, spread: each[at % each.length] }));
+}
+
+/** The positions of the largest effects, in their own order. */
+export function largestEffects(effects: readonly Effect[], limit: number): number[] {
   const size = (at: number): number => Math.abs(effects[at].estimate) * effects[at].spread;
-  return largestFew(effects.length, limit, size)
-    .sort((a, b) => a - b)
-    .map((at) => effects[at]);
+  return largestFew(effects.length, limit, size).sort((a, b) => a - b);
 }
 
 /**
- * Coefficients with their intervals, out of `count` in all. Several are each multiplied by their term's standard
+ * The largest coefficients with their intervals. Several are each multiplied by their term's standard
  * deviation, since otherwise the axis would compare their units.
  */
-export function coefficientPlot(effects: readonly Effect[], count: number, level: number): Figure {
+export function coefficientPlot(all: readonly Effect[], level: number): Figure {
+  const count = all.length;
+  const effects = largestEffects(all, mostRows).map((at) => all[at]);
   const scaled = count > 1;
   const rows = effects.map((effect, at) => {
     const { estimate, lower = estimate, upper = estimate } = effect;

@@ -2,12 +2,13 @@ import type { Markish } from "@observablehq/plot";
 import { bisector, range } from "d3";
 import type { Step } from "../../model/model.ts";
 import { formatCount } from "../../statistics/format.ts";
+import { largestFew, thin } from "../draw/few.ts";
 import type { Axis, Figure, Frame, Key, Layer, Point } from "../draw/figure.ts";
 import { labelMarks } from "../draw/labels.ts";
-import { cloud, thin, toPixels } from "../draw/marks.ts";
+import { cloud, toPixels } from "../draw/marks.ts";
 import { polyline } from "../draw/outlines.ts";
 import { mutedInk, referenceStroke, seriesStroke } from "../draw/theme.ts";
-import { largestFew, runKeys } from "./descent.ts";
+import { runKeys } from "./descent.ts";
 
 /** Points to draw, with their axes and, where rows have names, each one's label. */
 export interface Scatter {
@@ -25,7 +26,7 @@ export interface Progress {
 }
 
 const labelAllUpTo = 60;
-const outliersLabelled = 10;
+export const outliersLabelled = 10;
 
 /** The step at which a run stood after an epoch. */
 export function stepAt<Kept extends { epoch: number }>({ steps }: { steps: readonly Kept[] }, epoch: number): Kept {

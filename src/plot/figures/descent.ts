@@ -3,6 +3,7 @@ import { bisectRight, max, range } from "d3";
 import type { Step } from "../../model/model.ts";
 import { formatCount } from "../../statistics/format.ts";
 import { linearAxis, logAxis } from "../draw/axis.ts";
+import { largestFew } from "../draw/few.ts";
 import type { Axis, Figure, Key, Look, Point, Stroke } from "../draw/figure.ts";
 import { marker, track } from "../draw/outlines.ts";
 import { mutedInk, referenceStroke, seriesStroke } from "../draw/theme.ts";
@@ -148,18 +149,6 @@ export function changePlot(descents: readonly Descent[]): Figure {
   );
   const y = logAxis("change as a share of the objective (log scale)", heights(curves));
   return byEpoch("Relative change by epoch", descents, curves, y);
-}
-
-/** The positions of the largest few sizes, largest first. It takes one pass, since there may be millions. */
-export function largestFew(count: number, limit: number, size: (position: number) => number): number[] {
-  const best: [position: number, size: number][] = [];
-  for (let position = 0; position < count; position++) {
-    const value = size(position) || 0;
-    if (best.length === limit && value <= best[limit - 1][1]) continue;
-    best.splice(best.findLastIndex(([, other]) => other >= value) + 1, 0, [position, value]);
-    best.length = Math.min(best.length, limit);
-  }
-  return best.map(([position]) => position);
 }
 
 /** The look of many lines, given largest first: the first few in colour and in the legend, the rest in grey. */

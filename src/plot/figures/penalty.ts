@@ -3,11 +3,12 @@ import { max } from "d3";
 import type { PenaltyPath, Validation } from "../../model/model.ts";
 import { formatCount, formatNumber } from "../../statistics/format.ts";
 import { linearAxis, logAxis } from "../draw/axis.ts";
+import { largestFew } from "../draw/few.ts";
 import type { Axis, Figure } from "../draw/figure.ts";
 import { pair } from "../draw/marks.ts";
 import { polyline } from "../draw/outlines.ts";
 import { mutedInk, referenceStroke, seriesStroke } from "../draw/theme.ts";
-import { largestFew, rankedLooks } from "./descent.ts";
+import { rankedLooks } from "./descent.ts";
 
 const mostLines = 40;
 

@@ -10,8 +10,7 @@ import {
 } from "../../statistics/format.ts";
 import { type Summary, summary, type TermSummary } from "../../statistics/summary.ts";
 import { html, type Markup } from "../draw/markup.ts";
-import { termName } from "../figures/coefficients.ts";
-import { largestFew } from "../figures/descent.ts";
+import { type Effect, effectsOf, largestEffects, termName } from "../figures/coefficients.ts";
 import { hasFailed, type Run, runNames } from "../scene/run.ts";
 import type { Scene } from "../scene/scene.ts";
 import { type Reading, readRun } from "./reading.ts";
@@ -94,14 +93,18 @@ export function raceSection(
 }
 
 /** The table of coefficients. A run that stopped short has the values at the minimum beside its own. */
-function coefficientSection({ terms, level, distribution, errors }: Summary, exact: readonly TermSummary[]): Markup {
-  const shown = largestFew(terms.length, mostTerms, (at) => Math.abs(terms[at].estimate)).sort((a, b) => a - b);
+function coefficientSection(
+  { level, distribution, errors }: Summary,
+  terms: readonly Effect[],
+  exact: readonly TermSummary[],
+): Markup {
+  const shown = largestEffects(terms, mostTerms);
   const cells = (cell: (term: TermSummary) => string | undefined): Column[1] => shown.map((at) => cell(terms[at]));
   const interval = ({ lower, upper }: TermSummary): string | undefined =>
     lower === undefined || upper === undefined ? undefined : `${formatNumber(lower, 4)} to ${formatNumber(upper, 4)}`;
   const caption =
     shown.length < terms.length
-      ? `The largest ${shown.length} of ${formatCount(terms.length, "coefficient")}`
+      ? `The largest ${shown.length} of ${formatCount(terms.length, "coefficient")}, each judged times its term's standard deviation`
       : "Coefficients";
   return table(caption, [
     ["Term", cells(termName)],
@@ -156,7 +159,7 @@ function confusionSection(score: Score | undefined, where: string): Markup | und
 /** The coefficients, the measures of fit and the notes. */
 export function fitSection({ subject, best, notes }: Scene): Markup | undefined {
   if (!subject) return undefined;
-  const { model, score } = subject;
+  const { model, score, spreads } = subject;
   const summarised = summary(model);
   const { holdout } = model;
   const where = holdout ? ", all rows" : "";
@@ -166,6 +169,7 @@ export function fitSection({ subject, best, notes }: Scene): Markup | undefined 
     ...scoreMeasures(holdout, ", held out"),
   ];
   const exact = model.status === "stopped" && best ? summary(best).terms : [];
+  const effects = effectsOf(summarised.terms, spreads, model.hasIntercept);
   const confusion = holdout ? confusionSection(holdout, ", held out") : confusionSection(score, "");
-  return html`${coefficientSection(summarised, exact)}${measureSection(measures)}${confusion}${noteSection([...summarised.notes, ...notes])}`;
+  return html`${coefficientSection(summarised, effects, exact)}${measureSection(measures)}${confusion}${noteSection([...summarised.notes, ...notes])}`;
 }

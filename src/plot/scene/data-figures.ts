@@ -11,8 +11,8 @@ import { gridPoints } from "../figures/grid.ts";
 import { type Outcomes, predictedPlot, quantilePlot, residualPlot } from "../figures/residuals.ts";
 import { parametersOf } from "./run.ts";
 import { featureValues } from "./sample.ts";
-import type { Subject } from "./scene.ts";
-import { classLeads, rowsAt, rowsOf, scoresAt } from "./scores.ts";
+import { classLeads, residualOf, rowsAt, rowsOf, scoresAt } from "./scores.ts";
+import { pointNotes, type Subject } from "./subject.ts";
 
 /** The runs to draw over the data, and the parameters at the minimum if those are not all there is to draw. */
 export interface Cast {
@@ -75,7 +75,8 @@ function targetAxis({ model, sample, labels }: Subject, predicted: readonly numb
 }
 
 function lineFigure(subject: Subject, { axes: [x], values: [xs], terms }: Plane, cast: Cast): Figure {
-  const { model, sample, labels, notes } = subject;
+  const { model, sample, labels } = subject;
+  const notes = pointNotes(subject, true);
   const straight = terms.length === 1 && !model.layers && !hasLogLink(model) && model.loss !== "logistic";
   const count = straight ? 2 : 90;
   const along = range(count).map((at) => x.domain[0] + ((x.domain[1] - x.domain[0]) * at) / (count - 1));
@@ -90,25 +91,30 @@ function lineFigure(subject: Subject, { axes: [x], values: [xs], terms }: Plane,
   return dataPlot(scatter, { ...cast, curve, misses: predicted.map((value, row) => sample.targets[row] - value) });
 }
 
-function boundaryFigure({ model, sample, notes }: Subject, { axes: [x, y], values, terms }: Plane, cast: Cast): Figure {
+function boundaryFigure(subject: Subject, { axes: [x, y], values, terms }: Plane, cast: Cast): Figure {
+  const { model, sample } = subject;
   const grid = rowsAt(gridPoints(x, y, 64), terms);
   const classes = { names: (model.classes ?? []).map(String), actual: [...sample.targets] };
   const run = cast.lead ?? cast.runs[0];
-  const scatter = { x, y, points: pair(values[0], values[1]), notes };
+  const scatter = { x, y, points: pair(values[0], values[1]), notes: pointNotes(subject, true) };
   const figure = boundaryPlot(scatter, classes, run, (parameters) => classLeads(scoresAt(model, parameters, grid)));
   return cast.runs.length > 1 ? { ...figure, title: `${figure.title}: ${run.name}` } : figure;
 }
 
-/** Residuals are scaled to the spread that the loss and the weights expect of each row, so that they can be compared. */
-function outcomesOf({ model, sample, labels, notes }: Subject, predicted: number[]): Outcomes {
-  const power = model.loss === "poisson" ? 0.5 : model.loss === "gamma" ? 1 : 0;
+function outcomesOf(subject: Subject, scores: Float64Array[]): Outcomes {
+  const { model, sample, labels } = subject;
   const weighted = sample.weights.some((weight) => weight !== 1);
+  const residual = residualOf(model);
   const actual = [...sample.targets];
-  const residuals = predicted.map(
-    (value, row) => ((actual[row] - value) * Math.sqrt(sample.weights[row])) / value ** power,
-  );
-  const residualName = power > 0 ? "Pearson residual" : `${weighted ? "weighted " : ""}residual of ${model.target}`;
-  return { target: model.target, actual, predicted, residuals, residualName, labels, notes };
+  return {
+    target: model.target,
+    actual,
+    predicted: response(model, scores),
+    residuals: actual.map((target, row) => residual(target, scores[0][row], sample.weights[row])),
+    residualName: hasLogLink(model) ? "Pearson residual" : `${weighted ? "weighted " : ""}residual of ${model.target}`,
+    labels,
+    notes: pointNotes(subject, true),
+  };
 }
 
 /** The plots that show the rows themselves. */
@@ -126,7 +132,13 @@ export function dataFigures(
 
   const rows = rowsOf(sample);
   const predictions = (parameters: readonly number[]): number[] => response(model, scoresAt(model, parameters, rows));
-  const outcomes = outcomesOf(subject, predictions(parametersOf(model)));
+  const outcomes = outcomesOf(subject, scoresAt(model, parametersOf(model), rows));
+  // The worst rows would make the tails look heavier than they are.
+  const fair = {
+    ...outcomes,
+    residuals: outcomes.residuals.slice(0, sample.random),
+    notes: pointNotes(subject, false),
+  };
   const { lead } = cast;
   const approach = lead && {
     lastEpoch: stepAt(lead, Number.POSITIVE_INFINITY).epoch,
@@ -136,6 +148,6 @@ export function dataFigures(
     data,
     predicted: predictedPlot(outcomes, approach),
     residuals: residualPlot(outcomes),
-    quantiles: hasLogLink(model) ? undefined : quantilePlot(outcomes),
+    quantiles: hasLogLink(model) ? undefined : quantilePlot(fair),
   };
 }

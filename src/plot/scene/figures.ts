@@ -2,15 +2,15 @@ import type { Model } from "../../model/model.ts";
 import { summary } from "../../statistics/summary.ts";
 import type { Figure } from "../draw/figure.ts";
 import { rocPlot } from "../figures/classes.ts";
-import { coefficientPlot, largestEffects } from "../figures/coefficients.ts";
+import { coefficientPlot, effectsOf } from "../figures/coefficients.ts";
 import { terrainPlot } from "../figures/contour.ts";
 import type { Progress } from "../figures/data.ts";
 import { changePlot, gapPlot, gradientPlot, objectivePlot } from "../figures/descent.ts";
 import { penaltyPathPlot, validationPlot } from "../figures/penalty.ts";
 import { type Cast, dataFigures } from "./data-figures.ts";
 import { descentsOf, hasFailed, isTraced, parameterNames, parametersOf, runNames } from "./run.ts";
-import { featureSpreads } from "./sample.ts";
-import type { Scene, Subject } from "./scene.ts";
+import type { Scene } from "./scene.ts";
+import type { Subject } from "./subject.ts";
 
 /** The plots of the way down, in the order shown. */
 export const descentPlotNames = ["data", "boundary", "contour", "objective", "gradient", "gap", "change"] as const;
@@ -55,16 +55,11 @@ function castOf({ runs, best }: Scene, model: Model): Cast {
   return { runs: drawn, exact: best && parametersOf(best), lead };
 }
 
-function coefficientFigures({ model, sample }: Subject, { path }: Scene): Figures {
+function coefficientFigures({ model, spreads }: Subject, { path }: Scene): Figures {
   if (model.layers) return {};
-  const spreads = featureSpreads(sample.terms);
   const { terms, level } = summary(model);
-  const intercepts = Number(model.hasIntercept);
-  const effects = terms.flatMap((term, at) => {
-    const feature = (at % (spreads.length + intercepts)) - intercepts;
-    return feature < 0 ? [] : { ...term, spread: spreads[feature] };
-  });
-  const coefficients = coefficientPlot(largestEffects(effects), effects.length, level);
+  const effects = effectsOf(terms, spreads, model.hasIntercept).filter(({ spread }) => Number.isFinite(spread));
+  const coefficients = coefficientPlot(effects, level);
   const { validation, classes } = model;
   const figures = {
     // One number with no interval is better read in the table.
@@ -72,9 +67,6 @@ function coefficientFigures({ model, sample }: Subject, { path }: Scene): Figure
     path: path && penaltyPathPlot(path, { chosen: model[path.penalty], spreads, classes }),
     validation: validation && validationPlot(validation, model[validation.penalty]),
   };
-  const estimated = "Standard deviations are estimated from a sample of the rows.";
-  if (!sample.whole)
-    for (const figure of [effects.length > 1 && coefficients, figures.path]) if (figure) figure.notes.push(estimated);
   if (model.holdout) figures.path?.notes.push("The path is fitted on all rows, those held out included.");
   return figures;
 }

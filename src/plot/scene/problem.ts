@@ -1,5 +1,7 @@
+import { FallLineError } from "../../base/error.ts";
 import type { FitOptions } from "../../base/options.ts";
 import type { Rows } from "../../compute/rows.ts";
+import type { PathOptions } from "../../fitting/fit.ts";
 import { optionsIn, readArguments } from "../../fitting/prepare.ts";
 import type { Model } from "../../model/model.ts";
 import { toTable } from "../../table/columns.ts";
@@ -21,7 +23,7 @@ const objectiveOptions = [
   ...(["reduction", "holdout", "seed", "threads"] as const),
 ];
 
-/** The options that a model remembers. It keeps neither weights nor which rows were held out. */
+/** The options that a model remembers. It keeps no list of weights or of offsets. */
 function rememberedOptions(model: Model): FitOptions {
   const { loss, l1, l2, standardize, reduction, delta, hasIntercept, inputs, terms, offset, target } = model;
   const options: FitOptions = {
@@ -33,6 +35,9 @@ function rememberedOptions(model: Model): FitOptions {
     delta,
     intercept: hasIntercept,
     degree: model.degree,
+    classWeight: model.classWeight,
+    holdout: model.split?.share,
+    seed: model.split?.seed,
   };
   if (!inputs || !terms) return options;
   const readings = [...inputs, model.targetReading];
@@ -45,6 +50,7 @@ function rememberedOptions(model: Model): FitOptions {
     degree: degree > 1 ? degree : undefined,
     missing: inputs.some(({ mean }) => mean !== undefined) ? "mean" : undefined,
     offset: typeof offset === "object" ? offset.name : undefined,
+    weights: typeof model.weights === "string" ? model.weights : undefined,
     dateOrder: readings.find((reading) => reading?.dateOrder)?.dateOrder,
     decimal: readings.find((reading) => reading?.decimal)?.decimal,
   };
@@ -64,7 +70,21 @@ export function readProblem(model: Model | undefined, fitArguments: readonly unk
     ];
   });
   const options: FitOptions = Object.fromEntries(entries.filter(([, value]) => value !== undefined));
-  return { data: isTable(first) ? [toTable(first, options)] : [first as MatrixInput, second as TargetInput], options };
+  if (!isTable(first)) return { data: [first as MatrixInput, second as TargetInput], options };
+  const table = toTable(first, options);
+  // New rows need not have the weights that the model was fitted with.
+  if (!given.weights && !table.columns.some(({ name }) => name === options.weights)) options.weights = undefined;
+  return { data: [table], options };
+}
+
+/** Calls something that takes `fit`'s arguments. A refusal only costs a picture, so it gives `undefined`. */
+export function attempt<Result>(task: unknown, data: readonly unknown[], options: PathOptions): Result | undefined {
+  try {
+    return (task as (...fitArguments: unknown[]) => Result)(...data, options);
+  } catch (error) {
+    if (error instanceof FallLineError) return undefined;
+    throw error;
+  }
 }
 
 /** The rows in a model's terms, and their names if they have any. */

@@ -2,7 +2,7 @@ import type { Model, Step } from "../../model/model.ts";
 import { allLayers, flatParameters } from "../../model/scores.ts";
 import { linearScores } from "../../statistics/linear-scores.ts";
 import { isRecord } from "../../table/input.ts";
-import { thin } from "../draw/marks.ts";
+import { thin } from "../draw/few.ts";
 import type { Descent } from "../figures/descent.ts";
 
 /**

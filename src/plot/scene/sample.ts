@@ -2,7 +2,7 @@ import { range, sum } from "d3";
 import { randomAt } from "../../base/random.ts";
 import type { Block, Rows } from "../../compute/rows.ts";
 
-/** Some rows' terms, compressed, with their columns in the order of the model's features. */
+/** Some rows' terms, compressed, with their columns numbered as the model's features are. */
 export interface Terms {
   data: Float64Array;
   indices: Int32Array;
@@ -20,6 +20,8 @@ export interface Sample {
   offsets?: Float64Array;
   /** Where each row is in the data. */
   positions: number[];
+  /** How many of the rows, from the first, were taken at random. */
+  random: number;
   /** Whether it holds every row that can be used. */
   whole: boolean;
 }
@@ -30,7 +32,7 @@ const fewestRows = 200;
 const mostEntries = 2_000_000;
 
 /** One row from each of some equal stretches, which is random within them and still covers a sorted file. */
-function choosePositions(rows: Rows): number[] {
+export function choosePositions(rows: Rows): number[] {
   const { count, denseColumns } = rows;
   const width = denseColumns + rows.entries(0, count) / count;
   const size = Math.min(count, mostRows, Math.max(fewestRows, Math.floor(mostEntries / width)));
@@ -54,31 +56,32 @@ function readRows(rows: Rows, positions: readonly number[]): Block {
   return block;
 }
 
-/** A fixed sample of the rows that have any weight. It reads no others, so the data may be of any length. */
-export function sampleRows(rows: Rows): Sample {
+/** Those that have any weight among some rows taken at random, and some others. */
+export function sampleRows(rows: Rows, random: readonly number[], others: readonly number[]): Sample {
   const { denseColumns, sparseColumns, places } = rows;
-  const positions = choosePositions(rows);
+  const positions = [...random, ...others];
   const block = readRows(rows, positions);
   const kept = range(positions.length).filter((at) => block.weights[at] > 0);
-  const [data, indices, indptr]: number[][] = [[], [], [0]];
-  for (const at of kept) {
-    const sparse = range(block.starts[at], block.starts[at + 1]);
-    const stored = range(denseColumns).concat(sparse.map((entry) => denseColumns + block.indices[entry]));
-    const features = stored.map((column) => places?.[column] ?? column);
-    for (const entry of range(stored.length).sort((a, b) => features[a] - features[b])) {
-      indices.push(features[entry]);
-      data.push(
-        entry < denseColumns ? block.dense[at * denseColumns + entry] : block.values[sparse[entry - denseColumns]],
-      );
-    }
-    indptr.push(data.length);
+  const indptr = new Int32Array(kept.length + 1);
+  const data = new Float64Array(kept.length * denseColumns + block.starts[positions.length]);
+  const indices = new Int32Array(data.length);
+  let count = 0;
+  function store(column: number, value: number): void {
+    indices[count] = places?.[column] ?? column;
+    data[count++] = value;
+  }
+  for (const [row, at] of kept.entries()) {
+    for (let column = 0; column < denseColumns; column++) store(column, block.dense[at * denseColumns + column]);
+    for (let entry = block.starts[at]; entry < block.starts[at + 1]; entry++)
+      store(denseColumns + block.indices[entry], block.values[entry]);
+    indptr[row + 1] = count;
   }
   const keep = (values: Float64Array): Float64Array => Float64Array.from(kept, (at) => values[at]);
   return {
     terms: {
-      data: Float64Array.from(data),
-      indices: Int32Array.from(indices),
-      indptr: Int32Array.from(indptr),
+      data: data.subarray(0, count),
+      indices: indices.subarray(0, count),
+      indptr,
       rows: kept.length,
       columns: denseColumns + sparseColumns,
     },
@@ -86,7 +89,8 @@ export function sampleRows(rows: Rows): Sample {
     weights: keep(block.weights),
     offsets: rows.hasOffset ? keep(block.offsets) : undefined,
     positions: kept.map((at) => positions[at]),
-    whole: positions.length === rows.count,
+    random: kept.filter((at) => at < random.length).length,
+    whole: random.length === rows.count,
   };
 }
 
@@ -96,15 +100,4 @@ export function featureValues({ data, indices, indptr, rows }: Terms, feature: n
     const entry = indices.subarray(indptr[row], indptr[row + 1]).indexOf(feature);
     return entry < 0 ? 0 : data[indptr[row] + entry];
   });
-}
-
-/** The population standard deviation of each feature. */
-export function featureSpreads({ data, indices, rows, columns }: Terms): Float64Array {
-  const [means, counts, squares] = range(3).map(() => new Float64Array(columns));
-  for (const [entry, feature] of indices.entries()) {
-    means[feature] += data[entry] / rows;
-    counts[feature]++;
-  }
-  for (const [entry, feature] of indices.entries()) squares[feature] += (data[entry] - means[feature]) ** 2;
-  return squares.map((stored, feature) => Math.sqrt((stored + (rows - counts[feature]) * means[feature] ** 2) / rows));
 }

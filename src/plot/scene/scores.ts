@@ -1,7 +1,7 @@
 import { range } from "d3";
 import type { Rows } from "../../compute/rows.ts";
 import type { Model } from "../../model/model.ts";
-import { visitScores } from "../../model/scores.ts";
+import { hasLogLink, visitScores } from "../../model/scores.ts";
 import type { Term } from "../../table/design.ts";
 import { matrixRows, openMatrix } from "../../table/matrix-rows.ts";
 import { sparseMatrix } from "../../table/sparse-matrix.ts";
@@ -18,6 +18,13 @@ export function rowsAt(points: readonly (readonly number[])[], terms: readonly T
     term.reduce((product, { input, power = 1 }) => product * point[input] ** power, 1);
   const data = Float64Array.from(points.flatMap((point) => terms.map((term) => value(point, term))));
   return matrixRows(openMatrix({ data, rows: points.length, columns: terms.length }, sparseMatrix));
+}
+
+/** A regression's residual, scaled to the spread that the loss and the weight expect of its row, so that rows compare. */
+export function residualOf(model: Model): (target: number, score: number, weight: number) => number {
+  if (!hasLogLink(model)) return (target, score, weight) => (target - score) * Math.sqrt(weight);
+  const power = model.loss === "poisson" ? 0.5 : 1;
+  return (target, score, weight) => ((target - Math.exp(score)) * Math.sqrt(weight)) / Math.exp(power * score);
 }
 
 function withParameters(model: Model, parameters: readonly number[]): Model {

@@ -1,7 +1,7 @@
 import { checkParameters } from "../model/check-parameters.ts";
 import type { Model } from "../model/model.ts";
 import { layout } from "../model/model-rows.ts";
-import { hasLogLink } from "../model/scores.ts";
+import { allLayers, hasLogLink } from "../model/scores.ts";
 import type { Input, Label } from "../table/design.ts";
 import { badOption, listSome, show } from "../table/messages.ts";
 import { planProducts } from "../table/table-rows.ts";
@@ -47,8 +47,8 @@ function scoresOf(model: Model, options: ToSqlOptions, dialect: Dialect): string
   );
   const unused = values.filter((_, input) => !used.has(input)).map((value) => `0 * ${value}`);
   const entries = products.map((term) => entryOf(term, values));
-  const runs = (typeof model.intercept === "number" ? [model.coefficients] : model.coefficients) as number[][];
-  return [model.intercept].flat().map((intercept, run) => {
+  const [{ intercept: intercepts, coefficients: runs }] = allLayers(model);
+  return intercepts.map((intercept, run) => {
     const parts = entries.map((entry) => timesCoefficient(entry, runs[run], dialect));
     return joined([dialect.number(intercept), ...offsetOf(model, options, dialect), ...parts, ...unused], "+");
   });

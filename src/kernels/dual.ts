@@ -116,7 +116,7 @@ export function sweep(task: usize, state: usize, positive: f64, share: f64, seed
     const offset = offsetOf(task, row);
     const z =
       total(pairs) +
-      inline.always(sparseDot(indices, values, start, end, sparse)) +
+      sparseDot(indices, values, start, end, sparse) +
       get(state, DUAL_INTERCEPT) +
       offset;
     const sign: f64 = get(address(task, TARGETS), row) === positive ? 1 : -1;
@@ -132,7 +132,7 @@ export function sweep(task: usize, state: usize, positive: f64, share: f64, seed
     const change = sign * (after - before);
     for (let column = 0; column < columns; column += 2) addPair(w, column, f64x2.mul(both(change), getPair(x, column)));
     set(w, columns, 0);
-    inline.always(sparseAdd(indices, values, start, end, change, sparse));
+    sparseAdd(indices, values, start, end, change, sparse);
     add(state, DUAL_INTERCEPT, pull * change);
     add(state, DUAL_BALANCE, change);
     add(state, DUAL_SUM, (after - before) * (1 - sign * offset));

@@ -213,18 +213,16 @@ export function residuals(task: usize): void {
     for (let from = 0; from < count; from += RESIDUAL_ROWS) {
       const end = min(from + RESIDUAL_ROWS, count);
       for (let place = from, u = room; place < end; place++, u = at(u, length)) {
-        inline.always(scaleExactly(task, rowAt(task, place), u));
+        scaleExactly(task, rowAt(task, place), u);
       }
       for (let place = from, u = room; place < end; place++, u = at(u, length)) {
-        inline.always(combine(task, rowAt(task, place), u, at(u, 2 * width)));
+        combine(task, rowAt(task, place), u, at(u, 2 * width));
       }
       for (let place = from, u = room; place < end; place++, u = at(u, length)) {
         const weight = get(weightsOf(task), place);
         const r = get(u, 2 * width);
         squares += weight * r * r;
-        inline.always(
-          addRow(task, rowAt(task, place), u, weight, r, get(u, 2 * width + 1), at(sums, TOTALS), word(task, STRIDE)),
-        );
+        addRow(task, rowAt(task, place), u, weight, r, get(u, 2 * width + 1), at(sums, TOTALS), word(task, STRIDE));
       }
     }
     addExtended(at(sums, VALUE), at(0, word(task, SUM_COUNT) >> 1), alone(squares), both(0));

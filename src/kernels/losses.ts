@@ -30,7 +30,7 @@ function huber(y: v128, z: v128, delta: f64, slopes: usize, gap: usize): v128 {
 /** log(1 + e^m), where m = sign * z, written in e^-|m| so that nothing overflows or cancels. */
 function logistic(sign: v128, z: v128, slopes: usize, gap: usize): v128 {
   const m = f64x2.mul(sign, z);
-  const small = inline.always(exp(f64x2.neg(f64x2.abs(m))));
+  const small = exp(f64x2.neg(f64x2.abs(m)));
   const likely = f64x2.div(both(1), f64x2.add(both(1), small));
   const unlikely = f64x2.mul(small, likely);
   const mistaken = v128.bitselect(likely, unlikely, f64x2.gt(m, both(0)));
@@ -55,13 +55,13 @@ function squaredHinge(sign: v128, z: v128, slopes: usize, gap: usize): v128 {
 }
 
 function poisson(y: v128, z: v128, slopes: usize, gap: usize): v128 {
-  const mean = inline.always(exp(z));
+  const mean = exp(z);
   derivatives(slopes, gap, f64x2.sub(mean, y), mean);
   return f64x2.sub(mean, f64x2.mul(y, z));
 }
 
 function gamma(y: v128, z: v128, slopes: usize, gap: usize): v128 {
-  const ratio = f64x2.mul(y, inline.always(exp(f64x2.neg(z))));
+  const ratio = f64x2.mul(y, exp(f64x2.neg(z)));
   derivatives(slopes, gap, f64x2.sub(both(1), ratio), ratio);
   return f64x2.add(ratio, z);
 }
@@ -74,11 +74,11 @@ function softmax(y: v128, outputs: i32, scores: usize, gap: usize): v128 {
   for (let z = scores + next; z < end; z += next) highest = f64x2.pmax(highest, v128.load(z));
   let sum = both(0);
   for (let z = scores; z < end; z += next) {
-    const share = inline.always(exp(f64x2.sub(v128.load(z), highest)));
+    const share = exp(f64x2.sub(v128.load(z), highest));
     v128.store(z + gap, share);
     sum = f64x2.add(sum, share);
   }
-  let value = inline.always(log(sum));
+  let value = log(sum);
   for (let output = 0, z = scores; z < end; output++, z += next) {
     const isTrue = f64x2.eq(y, both(<f64>output));
     const probability = f64x2.div(v128.load(z + gap), sum);

@@ -62,7 +62,7 @@ export function log(x: v128): v128 {
   const exponent = i64x2.shr_s(i64x2.sub(x, both(Math.SQRT1_2)), 52);
   const m = i64x2.sub(x, i64x2.shl(exponent, 52));
   const n = f64x2.sub(i64x2.add(exponent, both(ROUNDER)), both(ROUNDER));
-  const rest = inline.always(logRatio(f64x2.div(f64x2.sub(m, both(1)), f64x2.add(m, both(1)))));
+  const rest = logRatio(f64x2.div(f64x2.sub(m, both(1)), f64x2.add(m, both(1))));
   return multiplyAdd(n, both(LN2_UPPER), multiplyAdd(n, both(LN2_LOWER), rest));
 }
 
@@ -70,7 +70,7 @@ export function log(x: v128): v128 {
 export function logOnePlus(x: v128): v128 {
   const halved = v128.and(f64x2.gt(x, both(Math.SQRT2 - 1)), both(1));
   const s = f64x2.div(f64x2.sub(x, halved), f64x2.add(x, f64x2.add(halved, both(2))));
-  return multiplyAdd(halved, both(Math.LN2), inline.always(logRatio(s)));
+  return multiplyAdd(halved, both(Math.LN2), logRatio(s));
 }
 
 /** log(Gamma(x)), for x > 0: Stirling's series at x + 12 or beyond, less the logs of the twelve steps up. */

@@ -39,7 +39,7 @@ export function lossOfChunk(task: usize, count: i32): f64 {
   let sum = both(0);
   let weightSum = both(0);
   for (let place = 0; place < ((count + 3) & ~3); place += 2) {
-    const value = inline.always(lossOfPair(loss, delta, outputs, getPair(targets, place), at(scores, place), CHUNK));
+    const value = lossOfPair(loss, delta, outputs, getPair(targets, place), at(scores, place), CHUNK);
     const weight = getPair(weights, place);
     sum = f64x2.add(sum, v128.and(f64x2.mul(value, weight), f64x2.gt(weight, both(0))));
     weightSum = f64x2.add(weightSum, weight);

@@ -80,7 +80,7 @@ export function scoreChunk(task: usize, count: i32): void {
         add(
           scores,
           place,
-          inline.always(sparseDot(indices, values, firstEntry(task, row), firstEntry(task, row + 1), sparse)),
+          sparseDot(indices, values, firstEntry(task, row), firstEntry(task, row + 1), sparse),
         );
       }
     }
@@ -130,6 +130,6 @@ export function addScaledRows(task: usize, count: i32, factors: usize, sums: usi
     const factor = get(factors, place);
     if (factor === 0) continue;
     const row = rowAt(task, place);
-    inline.always(sparseAdd(indices, values, firstEntry(task, row), firstEntry(task, row + 1), factor, sparse));
+    sparseAdd(indices, values, firstEntry(task, row), firstEntry(task, row + 1), factor, sparse);
   }
 }

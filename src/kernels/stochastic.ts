@@ -141,7 +141,7 @@ function scoreEntries(task: usize, start: i32, end: i32, point: usize, gap: usiz
   for (let entry = start; entry < end; entry++) {
     const parameter = at(point, word(task, WIDTH) + word(address(task, INDICES), entry));
     const u = get(address(task, VALUES), entry);
-    if (step >= 0) inline.always(catchUp(parameter, gap, step, 0));
+    if (step >= 0) catchUp(parameter, gap, step, 0);
     sums = multiplyAdd(both(u), f64x2(load<f64>(parameter), load<f64>(listed(parameter, gap, ANCHOR_LIST))), sums);
     reach += u * u * load<f64>(listed(parameter, gap, RATE_LIST));
   }
@@ -174,7 +174,7 @@ export function stochastic(task: usize): void {
     setWord(order, row, row);
     setPair(scaled, (row + 1) * width - 2, both(0));
     setPair(scaled, (row + 1) * width - 4, both(0));
-    inline.always(scaleRow(task, row, at(scaled, row * width)));
+    scaleRow(task, row, at(scaled, row * width));
   }
   shuffle(order, rowCount, <u64>word(task, SEED));
   for (let entry = 0, end = hasEntries ? firstEntry(task, rowCount) : 0; entry < end; entry++) {
@@ -198,7 +198,7 @@ export function stochastic(task: usize): void {
       if (address(task, OFFSETS) && !isResidual(task)) addPair(own, 0, both(offsetOf(task, row)));
     }
     const target = both(inline.always(targetOf(task, row)));
-    inline.always(lossOfPair(loss, delta, outputs, target, scores, 2));
+    lossOfPair(loss, delta, outputs, target, scores, 2);
     // A far-out row may take its scores back to the anchor's and no further, which keeps any rate stable for it.
     let moved: f64 = 0;
     let pushed: f64 = 0;
@@ -214,9 +214,9 @@ export function stochastic(task: usize): void {
       const point = at(points, output * stride);
       const factor = damped * get(scores, 2 * OUTPUT_LISTS * output + 2);
       if (isSingle) {
-        inline.always(plainStep(point, gap, u, factor, 1, width, isPenalised));
+        plainStep(point, gap, u, factor, 1, width, isPenalised);
         for (let entry = start; entry < end; entry++) {
-          inline.always(catchUp(at(point, width + word(indices, entry)), gap, step + 1, factor * get(values, entry)));
+          catchUp(at(point, width + word(indices, entry)), gap, step + 1, factor * get(values, entry));
         }
       } else {
         const gradient = listed(point, gap, PENDING_LIST);

@@ -137,7 +137,7 @@ function scoreRows(order: usize, rows: usize, cap: f64): f64 {
       const scores = f64x2.promote_low_f32x4(v128.load32_lane(place + step * width, v128.load32_zero(place), 1));
       v128.store(at(scratch, 8 * output), f64x2.add(scores, pairAt(one + OFFSET, other + OFFSET)));
     }
-    const losses = inline.always(lossOfPair(loss, delta, count, pairAt(one + TARGET, other + TARGET), scratch, 2));
+    const losses = lossOfPair(loss, delta, count, pairAt(one + TARGET, other + TARGET), scratch, 2);
     sum = multiplyAdd(weights, f64x2.pmin(losses, both(cap)), sum);
     for (let output = 0, place = values + toSlopes + row * width; output < count; output++, place += 4) {
       // A slope too small to matter would make subnormal floats, which are slow, and a huge one would overflow.

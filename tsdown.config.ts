@@ -1,5 +1,5 @@
-import { minify } from "terser";
-import { defineConfig, type Rolldown, type UserConfig } from "tsdown";
+import { defineConfig, type UserConfig } from "tsdown";
+import { compress } from "./scripts/compress.ts";
 import { deferSpecialFunctions } from "./scripts/defer-special-functions.ts";
 import { shortNames } from "./scripts/short-names/plugin.ts";
 
@@ -20,16 +20,6 @@ const common: UserConfig = {
   outputOptions: {
     // Each file costs Node about half a millisecond, so all that the main entry needs goes in one.
     codeSplitting: { groups: [{ name: "core", test: /src[\\/]index\.ts$/ }] },
-  },
-};
-
-/** Terser folds away more than the bundlers that come after it. Functions stay apart, which gzip does better with. */
-const compress: Rolldown.Plugin = {
-  name: "compress",
-  async renderChunk(code) {
-    const settings = { ecma: 2020, passes: 3, inline: false, reduce_funcs: false } as const;
-    const format = { preserve_annotations: true };
-    return (await minify(code, { module: true, mangle: false, compress: settings, format })).code;
   },
 };
 
@@ -58,7 +48,7 @@ export default defineConfig([
     plugins: [
       shortNames(Object.values(portable), /\/src\/(?!plot|sql|files|online|minimize|statistics\/special)/),
       deferSpecialFunctions(),
-      compress,
+      compress(),
     ],
   },
 ]);

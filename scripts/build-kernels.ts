@@ -7,7 +7,7 @@ const generated = "src/compute/generated";
 
 /** The first page holds the modules' constants. The limit must agree with the memory in compute/workspace.ts. */
 const flags = [
-  ...["-O3", "--noAssert", "--runtime", "stub", "--use", "abort=", "--enable", "simd,threads"],
+  ...["-O3", "--converge", "--noAssert", "--runtime", "stub", "--use", "abort=", "--enable", "simd,threads"],
   ...["--importMemory", "--noExportMemory", "--sharedMemory", "--initialMemory", "1", "--maximumMemory", "65536"],
 ];
 
@@ -23,14 +23,15 @@ async function compile(file: string): Promise<Uint8Array> {
 }
 
 /**
- * Each byte's low six bits as a character from "#" up, after "|", "}" or "~" for any high bits. Unlike base 64 this spells
- * a byte the same way wherever it stands, so gzip makes it a quarter smaller.
+ * Each byte plus 3, as one of 88 characters from "%" up, after "}" or "~" for each 88 that it is over. Unlike base 64 this
+ * spells a byte the same way wherever it stands, so gzip makes it a quarter smaller. The 3 brings round the prefix of
+ * the SIMD instructions.
  */
 function encode(bytes: Uint8Array): string {
-  return Array.from(
-    bytes,
-    (byte) => (byte < 64 ? "" : "|}~"[(byte >> 6) - 1]) + String.fromCharCode(35 + (byte & 63)),
-  ).join("");
+  return Array.from(bytes, (byte) => {
+    const code = (byte + 3) % 256;
+    return ["", "}", "~"][Math.floor(code / 88)] + String.fromCharCode(37 + (code % 88));
+  }).join("");
 }
 
 await rm(generated, { recursive: true, force: true });

@@ -12,8 +12,8 @@ export function compile(encoded: string): WebAssembly.Module {
     let length = 0;
     for (let index = 0; index < encoded.length; index++) {
       const code = encoded.charCodeAt(index);
-      if (code > 123) bytes[length] = (code - 123) << 6;
-      else bytes[length++] += code - 35;
+      if (code > 124) bytes[length] = (code - 124) * 88;
+      else bytes[length++] += code - 40;
     }
     module = new WebAssembly.Module(bytes.subarray(0, length));
     compiled.set(encoded, module);
@@ -37,7 +37,8 @@ export class Workspace<Kernels> {
 
   constructor(encoded: string, imports?: WebAssembly.Imports) {
     this.module = compile(encoded);
-    this.kernels = new WebAssembly.Instance(this.module, { ...imports, env: { memory: this.memory } }).exports as Kernels;
+    this.kernels = new WebAssembly.Instance(this.module, { ...imports, env: { memory: this.memory } })
+      .exports as Kernels;
   }
 
   /** The address of room for `count` doubles. It has its cache lines to itself, and may be overrun by four doubles. */

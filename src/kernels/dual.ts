@@ -114,11 +114,7 @@ export function sweep(task: usize, state: usize, positive: f64, share: f64, seed
     for (let column = 0; column < columns; column += 2)
       pairs = multiplyAdd(getPair(x, column), getPair(w, column), pairs);
     const offset = offsetOf(task, row);
-    const z =
-      total(pairs) +
-      sparseDot(indices, values, start, end, sparse) +
-      get(state, DUAL_INTERCEPT) +
-      offset;
+    const z = total(pairs) + sparseDot(indices, values, start, end, sparse) + get(state, DUAL_INTERCEPT) + offset;
     const sign: f64 = get(address(task, TARGETS), row) === positive ? 1 : -1;
     const shortfall = 1 - sign * z;
     const before = get(amounts, row);

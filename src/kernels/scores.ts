@@ -77,11 +77,7 @@ export function scoreChunk(task: usize, count: i32): void {
       const sparse = at(slopes, word(task, WIDTH));
       for (let place = 0; place < count; place++) {
         const row = rowAt(task, place);
-        add(
-          scores,
-          place,
-          sparseDot(indices, values, firstEntry(task, row), firstEntry(task, row + 1), sparse),
-        );
+        add(scores, place, sparseDot(indices, values, firstEntry(task, row), firstEntry(task, row + 1), sparse));
       }
     }
     if (isResidual(task)) continue;

@@ -1,0 +1,74 @@
+// Shapes the browser build so that it is small once a bundler has minified it and a server has gzipped it.
+import { minify } from "terser";
+import type { Rolldown } from "tsdown";
+import ts from "typescript";
+
+const gramLength = 5;
+/** gzip spells a repeat in fewer bits the nearer it is. At this many characters away, one counts for half. */
+const reach = 8000;
+
+function gramsOf(text: string): string[] {
+  return [...new Set(Array.from(text, (_, at) => text.slice(at, at + gramLength)))];
+}
+
+/** An order in which each text is the one most like those just before it. */
+function likeWithLike(texts: string[]): number[] {
+  const grams = texts.map(gramsOf);
+  const holders = new Map<string, { count: number; last: number }>();
+  const marks = grams.map((own) =>
+    own.map((gram) => {
+      const mark = holders.get(gram) ?? { count: 0, last: -Infinity };
+      holders.set(gram, mark);
+      mark.count++;
+      return mark;
+    }),
+  );
+  const left = [...texts.keys()];
+  const order: number[] = [];
+  for (let written = 0; left.length > 0; ) {
+    const likeness = left.map((index) => {
+      let sum = 0;
+      for (const { count, last } of marks[index]) sum += 1 / (1 + (written - last) / reach) / Math.sqrt(count);
+      return sum / (marks[index].length + 20);
+    });
+    const [next] = left.splice(likeness.indexOf(Math.max(...likeness)), 1);
+    order.push(next);
+    written += texts[next].length;
+    for (const mark of marks[next]) mark.last = written;
+  }
+  return order;
+}
+
+function statementsOf(code: string): { functions: string[]; others: string[] } {
+  const file = ts.createSourceFile("chunk.js", code, ts.ScriptTarget.Latest);
+  const texts = (isFunction: boolean): string[] =>
+    file.statements
+      .filter((node) => ts.isFunctionDeclaration(node) === isFunction)
+      .map((node) => node.getFullText(file));
+  return { functions: texts(true), others: texts(false) };
+}
+
+/** Terser folds away more than the bundlers do. Function declarations are hoisted, so their order is then free to choose. */
+export function compress(): Rolldown.Plugin {
+  return {
+    name: "compress",
+    async renderChunk(source) {
+      const { code = "" } = await minify(source, {
+        module: true,
+        // An inlined function's variables take new names in every bundler, and no longer repeat those of its like.
+        compress: {
+          ecma: 2020,
+          passes: 3,
+          inline: false,
+          reduce_funcs: false,
+          pure_getters: true,
+          unsafe_arrows: true,
+        },
+        mangle: { keep_fnames: true, keep_classnames: true },
+        format: { preserve_annotations: true },
+      });
+      const { functions, others } = statementsOf(code);
+      return [...others, ...likeWithLike(functions).map((index) => functions[index])].join("\n");
+    },
+  };
+}

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from "commander";
 import { lossNames, methodNames } from "../base/options.ts";
 import type { FileOptions } from "../files/options.ts";
+import type { LearnerOptions } from "../online/options.ts";
 
 /** How an option is typed, what it means, and how its text is read. */
 export type Flag = [usage: string, help: string, parse?: (text: string, earlier: never) => unknown];
@@ -32,6 +33,11 @@ function start(text: string): number[] | string {
 export function names(text: string, earlier: string[] = []): string[] {
   const matches = `,${text}`.matchAll(/,(?:\s*"((?:[^"]|"")*)"\s*(?=,|$)|([^,]*))/g);
   return [...earlier, ...Array.from(matches, ([, quoted, bare]) => quoted?.replaceAll('""', '"') ?? bare.trim())];
+}
+
+function labels(text: string): (string | number)[] {
+  const given = names(text);
+  return given.every((label) => numeral.test(label)) ? given.map(Number) : given;
 }
 
 /** How a source's text is read. Every command that takes data has these. */
@@ -102,33 +108,25 @@ export const intervalFlags = {
   level: ["--level <share>", "the confidence level of intervals (default: 0.95)", number],
 } satisfies Record<string, Flag>;
 
-// An option that is added to the library does not compile until it has a flag.
-const libraryFlags: Record<Exclude<keyof FileOptions, "signal" | "model" | "onProgress">, Flag> = {
+export const learnerFlags = {
+  ignore: ["--ignore <columns>", "columns that are no features", names],
+  classes: ["--classes <labels>", "a classifier's labels, if known; any other is then an error", labels],
+  forget: ["--forget <share>", "the weight that old rows lose with each new one: 0.01 remembers about 100", number],
+} satisfies Record<string, Flag>;
+
+type OptionName = Exclude<keyof FileOptions | keyof LearnerOptions, "signal" | "model" | "onProgress">;
+
+/** The flag of each option. One that is added to the library does not compile until it has a flag. */
+export const optionFlags: Readonly<Record<string, Flag>> = {
   ...readingFlags,
   ...columnFlags,
   ...objectiveFlags,
   ...descentFlags,
   ...singleFitFlags,
-};
-
-const usages = new Map(
-  Object.entries({ ...libraryFlags, ...intervalFlags, ...databaseFlags }).map(([name, [usage]]) => [name, usage]),
-);
-
-/**
- * The ways that the library's sentences name an option: `dateOrder`, Option rate, or l2: 0.1, maybe with the flag after
- * it in brackets. What is in quotes is the user's, and is passed over.
- */
-const mention =
-  /"(?:[^"\\]|\\.)*"|(?:`(\w+)`|(?<=^Option )(\w+)|\b(\w+): (?:"([\w-]+)"|(\d(?:[\d.e-]*\d)?)))(?: \(--[^)]+\))?/g;
-
-/** A sentence of the library's, with each option that it names, such as `dateOrder`, spelled as its flag. */
-export function inFlagTerms(sentence: string): string {
-  return sentence.replace(mention, (whole, ticked, opening, assigned, word, amount) => {
-    const flag = usages.get(ticked ?? opening ?? assigned)?.split(" ")[0];
-    return flag ? [flag, word ?? amount ?? []].flat().join(" ") : whole;
-  });
-}
+  ...learnerFlags,
+  ...intervalFlags,
+  ...databaseFlags,
+} satisfies Record<OptionName, Flag>;
 
 export function toOption([usage, help, parse]: Flag): Option {
   const option = new Option(usage, help);

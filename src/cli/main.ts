@@ -1,17 +1,17 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
 import { FallLineError } from "../base/error.ts";
-import { inFlagTerms } from "./flags.ts";
 import { createProgram } from "./program.ts";
+import { errorInFlagTerms } from "./text/flag-terms.ts";
 import { printable } from "./text/printable.ts";
 
 /** Says what went wrong, where that is still to do, and gives the exit code. */
 function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  const { message, cause } = error instanceof Error ? error : new Error(String(error));
+  const failure = error instanceof Error ? error : new Error(String(error));
   // A reader that has seen enough, as `head` does, is no failure.
-  if ((cause as NodeJS.ErrnoException | undefined)?.code === "EPIPE") return 0;
-  process.stderr.write(`Error: ${printable(inFlagTerms(message))}\n`);
+  if ((failure.cause as NodeJS.ErrnoException | undefined)?.code === "EPIPE") return 0;
+  process.stderr.write(`Error: ${printable(errorInFlagTerms(failure))}\n`);
   return error instanceof FallLineError && error.code === "bad-option" ? 2 : 1;
 }
 

@@ -39,14 +39,6 @@ export interface RawBatch extends Batch, Pick<Chunk, "echo"> {
   columns(): ChunkColumn[];
 }
 
-/** What the command can ask of batches. */
-export interface BatchPlan extends Batching {
-  /** The columns to put in `data`, if the file has them all. Default: a model's inputs and target, or else all. */
-  needed?: readonly string[];
-  /** Whether nothing will be asked of a batch but its `data`. */
-  dataOnly?: boolean;
-}
-
 /** A cell of any format as text. */
 export function spell(cell: unknown): string {
   if (typeof cell === "string") return cell;
@@ -77,16 +69,16 @@ async function* sparseBatches(host: Host, { bytes }: Contents): AsyncGenerator<O
   }
 }
 
-async function* tableBatches(host: Host, contents: Contents, plan: BatchPlan): AsyncGenerator<Omit<RawBatch, "notes">> {
+async function* tableBatches(host: Host, contents: Contents, plan: Batching): AsyncGenerator<Omit<RawBatch, "notes">> {
   const { model, weights } = host.options;
   const options = cellOptions(host.options);
   // What one batch shows of a column holds for those after it.
   const known = new Map<string, Reading>(options.readings?.map((reading) => [reading.name, reading]));
   const modes: Mode[] = [];
-  const required = plan.needed ?? (model && modelReadings(model).map(({ name }) => name));
-  const needed = new Set(plan.needed ?? [...known.keys(), weights, model?.target]);
+  const required = host.needed ?? (model && modelReadings(model).map(({ name }) => name));
+  const needed = new Set(host.needed ?? [...known.keys(), weights, model?.target]);
   // Delimited text can be scanned again for the cells that were skipped.
-  const canSkip = plan.dataOnly || contents.format === "csv" || contents.format === "tsv";
+  const canSkip = contents.format === "csv" || contents.format === "tsv";
   let wanted: boolean[] = [];
   let asked: Mode[] = [];
   const demand: Demand = (names) => {
@@ -132,7 +124,7 @@ async function* tableBatches(host: Host, contents: Contents, plan: BatchPlan): A
 }
 
 /** One pass over a file, in batches that stay valid. A batch may have no rows, as when there is only a header. */
-export async function* streamBatches(host: Host, plan: BatchPlan): AsyncGenerator<RawBatch> {
+export async function* streamBatches(host: Host, plan: Batching): AsyncGenerator<RawBatch> {
   const contents = await openContents(host);
   let told = 0;
   const batches = contents.format === "libsvm" ? sparseBatches(host, contents) : tableBatches(host, contents, plan);

@@ -25,11 +25,15 @@ export interface Source {
 export interface Host {
   source: Source;
   options: FileOptions;
+  /** The only columns to read, if the file has them all. */
+  needed?: readonly string[];
   storage: Storage;
   gunzip(packed: Bytes): Bytes;
   /** Quicker tests than JavaScript has, where the host has them. */
   isAscii?(bytes: Uint8Array): boolean;
   isUtf8?(bytes: Uint8Array): boolean;
+  /** Quicker ways than JavaScript has to unpack Parquet's pages, by the names of their codecs. */
+  pageUnpackers?(): Promise<Record<string, (page: Uint8Array, length: number) => Uint8Array>>;
   /** Other threads to scan with. */
   startHelpers?(): Promise<Helpers | undefined>;
   /** Sentences for the user, about what was left out or assumed. */

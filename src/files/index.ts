@@ -1,9 +1,8 @@
 import { fitAsync } from "../fitting/fit-async.ts";
 import type { Model } from "../model/model.ts";
 import type { Batch } from "./batches.ts";
-import { openBatches } from "./node/batches.ts";
-import { openHost } from "./node/host.ts";
-import { asTable, type FileTable, type OpenedFile, parseFile } from "./open.ts";
+import { openBatches, openColumns } from "./node/open.ts";
+import { asTable, type FileTable, type OpenedFile } from "./open.ts";
 import { checkFileOptions, type FileOptions } from "./options.ts";
 
 export type { Batch } from "./batches.ts";
@@ -20,16 +19,8 @@ export { type FileOptions, type FileProgress, type FormatName, formatNames } fro
  * console.log(file.format, file.rowCount);
  * file.close();
  */
-export async function openFile(path: string | URL, options: FileOptions = {}): Promise<OpenedFile> {
-  const host = await openHost(path, options, "several");
-  try {
-    return await parseFile(host);
-  } catch (error) {
-    host.storage.close();
-    throw error;
-  } finally {
-    await host.source.close();
-  }
+export function openFile(path: string | URL, options: FileOptions = {}): Promise<OpenedFile> {
+  return openColumns(path, options);
 }
 
 /**

@@ -90,7 +90,12 @@ export function cellOptions(options: FileOptions): ReadOptions {
 }
 
 /** Which columns the options need. Undefined if that is all of them, or if it takes their cells to tell. */
-function neededNames(names: readonly string[], options: FileOptions, isFinal: boolean): Set<string> | undefined {
+function neededNames(
+  names: readonly string[],
+  { options, needed: given }: Host,
+  isFinal: boolean,
+): Set<string> | undefined {
+  if (given) return given.every((name) => names.includes(name)) ? new Set(given) : undefined;
   const { target, features, weights, offset, categorical = [] } = options;
   const plain = [target, weights, offset, ...categorical].filter((name) => typeof name === "string");
   const parts = features?.flatMap((feature) => (names.includes(feature) ? [feature] : feature.split(":"))) ?? [];
@@ -110,7 +115,7 @@ async function parseTable(host: Host, first: Contents): Promise<Table> {
   let needed: Set<string> | undefined | null = null;
   const demand: Demand = (names, whole) => {
     // A small file is read whole, since its other columns may label the rows or settle a spelling.
-    if (needed === null) needed = whole ? undefined : neededNames(names, options, !first.format.startsWith("json"));
+    if (needed === null) needed = whole ? undefined : neededNames(names, host, !first.format.startsWith("json"));
     return names.map((name, column) => (needed?.has(name) === false ? "skip" : builder.mode(column)));
   };
   for (let contents = first; ; contents = await openContents(host)) {

@@ -43,9 +43,10 @@ function choose(schema: Schema, field: Field, text: string, { first, second }: M
 /** A cell that is not missing, as text or as a number, by its column's kind. */
 export function readCell(schema: Schema, field: Field, cell: unknown, row: number, locate: Locate): Label {
   const { name, kind } = field;
+  if (kind === "number" && typeof cell === "number") return checkSize(cell, name, row, locate) + 0;
+  if (kind === "text" && typeof cell === "string") return cell.trim();
   let value = asNumber(cell);
   if (kind === "text") {
-    if (typeof cell === "string") return cell.trim();
     if (!Number.isFinite(value)) throw badCell(locate(row), name, "text", cell);
     return cell instanceof Date ? spellDate(value) : String(cell);
   }

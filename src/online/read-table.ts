@@ -1,83 +1,17 @@
-import { copy } from "../base/vector.ts";
+import { zeros } from "../base/vector.ts";
 import { levelLimit } from "../table/cell-reader.ts";
-import { toTable } from "../table/columns.ts";
-import { millisecondsADay } from "../table/dates.ts";
 import type { Label } from "../table/design.ts";
 import { findColumn } from "../table/find-column.ts";
-import { isList, isRecord } from "../table/input.ts";
+import { isRecord } from "../table/input.ts";
 import { classifies } from "../table/labels.ts";
 import { badCell, badData, badOption, show } from "../table/messages.ts";
-import { isTyped, namedCells, type Row } from "../table/named-cells.ts";
-import type { Column, Table } from "../table/table.ts";
+import { isTyped } from "../table/named-cells.ts";
 import { checkWeight } from "../table/targets.ts";
 import { isMissing, kindOf, readCell } from "./read-cell.ts";
 import { type LearnOptions, readExtra } from "./read-matrix.ts";
 import type { Examples, Field, Locate, Schema } from "./schema.ts";
 
-/** Rows with named cells, in whatever form they came. */
-interface Source {
-  count: number;
-  names(row: number): readonly string[];
-  cell(row: number, name: string): unknown;
-  /** What a typed table knows of a column. */
-  column?(name: string): Column | undefined;
-}
-
-function objectSource(rows: readonly unknown[], locate: Locate): Source {
-  return {
-    count: rows.length,
-    names(row) {
-      if (isRecord(rows[row])) return Object.keys(rows[row]);
-      throw badData(`${locate(row)}: expected an object, found ${show(rows[row])}. Rows of numbers need a y.`);
-    },
-    cell(row, name) {
-      const cell = (rows[row] as Row)[name];
-      // Every object inherits "constructor" and the like, which are cells only where they are its own.
-      return typeof cell !== "number" && name in Object.prototype && !Object.hasOwn(rows[row] as Row, name)
-        ? undefined
-        : cell;
-    },
-  };
-}
-
-function typedSource(table: Table): Source {
-  const names = table.columns.map(({ name }) => name);
-  const places = new Map(names.map((name, place) => [name, place]));
-  const read: Float64Array[] = [];
-  return {
-    count: table.rowCount,
-    names: () => names,
-    column: (name) => table.columns[places.get(name) ?? -1],
-    cell(row, name) {
-      const place = places.get(name);
-      if (place === undefined) return undefined;
-      const { kind, levels, problem } = table.columns[place];
-      if (problem) throw badData(problem);
-      read[place] ??= table.read(place, 0, table.rowCount);
-      const value = read[place][row];
-      if (kind === "number" || Number.isNaN(value)) return value;
-      return kind === "text"
-        ? levels[value]
-        : kind === "date"
-          ? new Date(Math.round(value * millisecondsADay))
-          : value === 1;
-    },
-  };
-}
-
-function openSource(data: unknown, locate: Locate): Source {
-  if (Array.isArray(data)) return objectSource(data, locate);
-  if (!isRecord(data)) throw badData(`Expected an object, a table, or x and y, found ${show(data)} with no y.`);
-  if (isTyped(data)) return typedSource(data);
-  if (typeof data.getChildAt === "function") return typedSource(toTable(data, {}));
-  if (isList(data.data) && (data.indices || typeof data.rows === "number"))
-    throw badData("A matrix needs its targets: call learn(x, y).");
-  const cells = Object.values(data);
-  if (cells.length === 0 || !cells.every(isList)) return objectSource([data], locate);
-  const columns = new Map(namedCells(data).map(({ name, fetch }) => [name, fetch().cells]));
-  const names = [...columns.keys()];
-  return { count: cells[0].length, names: () => names, cell: (row, name) => columns.get(name)?.[row] };
-}
+import { openSource, type Source } from "./sources.ts";
 
 /** The columns of the first row, each with its part to play. The target comes first. */
 function firstFields({ options }: Schema, names: readonly string[]): Field[] {
@@ -107,11 +41,15 @@ function firstFields({ options }: Schema, names: readonly string[]): Field[] {
   ];
 }
 
+const noIndices = /* @__PURE__ */ new Int32Array(0);
+const noValues = /* @__PURE__ */ new Float64Array(0);
+
 /** Reads the rows of one call. */
 class TableReader {
-  readonly starts: number[] = [0];
-  readonly indices: number[] = [];
-  readonly values: number[] = [];
+  entryCount = 0;
+  readonly starts: Int32Array;
+  indices: Int32Array = noIndices;
+  values: Float64Array = noValues;
   readonly targets: number[] = [];
   readonly weights: number[] = [];
   readonly offsets: number[] = [];
@@ -119,12 +57,14 @@ class TableReader {
   private readonly source: Source;
   private readonly locate: Locate;
   private readonly cells: (Label | undefined)[] = [];
+  private readonly readers: ((row: number) => unknown)[] = [];
   private lastNames?: readonly string[];
 
   constructor(schema: Schema, source: Source, locate: Locate) {
     this.schema = schema;
     this.source = source;
     this.locate = locate;
+    this.starts = new Int32Array(source.count + 1);
   }
 
   private fieldsAt(row: number): Field[] {
@@ -142,7 +82,7 @@ class TableReader {
       while (tried < fields.length && fields[next].name !== name)
         [next, tried] = [(next + 1) % fields.length, tried + 1];
       if (tried < fields.length || ignore?.includes(name)) continue;
-      if (isMissing(source.cell(row, name), undefined)) isSettled = false;
+      if (isMissing(source.cells(name)(row), undefined)) isSettled = false;
       else schema.push(fields, { name, role: "feature", columns: [], isLate: true });
     }
     if (isSettled) this.lastNames = names;
@@ -169,8 +109,17 @@ class TableReader {
   }
 
   private addEntry(column: number, value: number): void {
-    this.indices.push(column);
-    this.values.push(value);
+    const at = this.entryCount++;
+    if (at === this.indices.length) {
+      const { indices, values } = this;
+      const room = 2 * at || Math.min(this.source.count * this.cells.length, 2 ** 24);
+      this.indices = new Int32Array(room);
+      this.values = zeros(room);
+      this.indices.set(indices);
+      this.values.set(values);
+    }
+    this.indices[at] = column;
+    this.values[at] = value;
   }
 
   private addFeature(field: Field, value: Label, row: number): void {
@@ -195,13 +144,14 @@ class TableReader {
   }
 
   read(row: number, givenWeight: number, givenOffset: number): void {
-    const { schema, source, locate, cells } = this;
+    const { schema, source, locate, cells, readers } = this;
     const fields = this.fieldsAt(row);
     let [weight, offset] = [givenWeight, givenOffset];
     let gap: string | undefined;
     for (let place = 0; place < fields.length; place++) {
       const field = fields[place];
-      const cell = source.cell(row, field.name);
+      readers[place] ??= source.cells(field.name);
+      const cell = readers[place](row);
       cells[place] = undefined;
       if (isMissing(cell, field.kind)) {
         if (field.isLate) continue;
@@ -227,7 +177,7 @@ class TableReader {
       const value = cells[place];
       if (value !== undefined && fields[place].role === "feature") this.addFeature(fields[place], value, row);
     }
-    this.starts.push(this.indices.length);
+    this.starts[this.targets.length] = this.entryCount;
     this.weights.push(weight);
     this.offsets.push(offset);
   }
@@ -245,13 +195,5 @@ export function readTable(schema: Schema, data: unknown, extras: LearnOptions, f
   const reader = new TableReader(schema, source, locate);
   for (let row = 0; row < count; row++) reader.read(row, givenWeights?.[row] ?? 1, givenOffsets?.[row] ?? 0);
   const { starts, indices, values, targets, weights, offsets } = reader;
-  return {
-    count: targets.length,
-    starts: new Int32Array(starts),
-    indices: new Int32Array(indices),
-    values: copy(values),
-    targets,
-    weights,
-    offsets,
-  };
+  return { count: targets.length, starts, indices, values, targets, weights, offsets };
 }

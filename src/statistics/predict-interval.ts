@@ -1,4 +1,3 @@
-import type { Block, Rows } from "../compute/rows.ts";
 import { checkParameters } from "../model/check-parameters.ts";
 import type { Model, Uncertainty } from "../model/model.ts";
 import { modelRows, type Outcomes, type PredictOptions } from "../model/model-rows.ts";
@@ -7,6 +6,7 @@ import type { MatrixInput, TableInput } from "../table/input.ts";
 import { readWeights } from "../table/matrix.ts";
 import { badOption, show } from "../table/messages.ts";
 import { checkLevel, criticalValue } from "./distributions.ts";
+import { scoreVariance } from "./score-variance.ts";
 import { testDegrees } from "./summary.ts";
 
 /**
@@ -70,34 +70,6 @@ export function planIntervals(
   }
   const noise = interval === "prediction" ? (statistics.residualSd ?? 0) : 0;
   return { uncertainty, reach: criticalValue(level, testDegrees(statistics)), noise };
-}
-
-/** The variance of a row's score, as the squared length of factor * [1, ...(terms - centre)]. */
-function scoreVariance({ centre, factor }: Uncertainty, rows: Rows): (block: Block, row: number) => number {
-  const { denseColumns, sparseColumns, places } = rows;
-  const column = (place: number): Float64Array => Float64Array.from(factor, (list) => list[place] ?? 0);
-  const features = Array.from({ length: denseColumns + sparseColumns }, (_, stored) => places?.[stored] ?? stored);
-  const columns = features.map((feature) => column(feature + 1));
-  const firsts = columns.map((values) => Math.max(0, values.findIndex(Boolean)));
-  const centres = Float64Array.from(features, (feature) => centre[feature] ?? 0);
-  const product = column(0);
-  const add = (stored: number, amount: number): void => {
-    const values = columns[stored];
-    for (let at = firsts[stored]; at < values.length; at++) product[at] += amount * values[at];
-  };
-  // Sparse columns are centred here, once, so that a row costs only its own entries.
-  for (let stored = denseColumns; stored < features.length; stored++) add(stored, -centres[stored]);
-  const base = product.slice();
-
-  return ({ dense, starts, indices, values }, row) => {
-    product.set(base);
-    for (let stored = 0; stored < denseColumns; stored++)
-      add(stored, dense[row * denseColumns + stored] - centres[stored]);
-    for (let entry = starts[row]; entry < starts[row + 1]; entry++) add(denseColumns + indices[entry], values[entry]);
-    let variance = 0;
-    for (let at = 0; at < product.length; at++) variance += product[at] * product[at];
-    return variance;
-  };
 }
 
 function inverseLink(model: Model): (score: number) => number {

@@ -1,3 +1,4 @@
+import { zeros } from "../base/vector.ts";
 import type { Rows } from "../compute/rows.ts";
 import { checkParameters } from "../model/check-parameters.ts";
 import type { Model, Score } from "../model/model.ts";
@@ -9,7 +10,7 @@ import { readLabel, readWeights } from "../table/matrix.ts";
 import { badCell, badData, badOption, listSome, locateRow, show } from "../table/messages.ts";
 import { checkLength, readVector } from "../table/numbers.ts";
 import { checkTarget, checkWeight } from "../table/targets.ts";
-import { scoreClasses } from "./score-classes.ts";
+import { type Runs, scoreClasses } from "./score-classes.ts";
 
 /**
  * Options of `score`.
@@ -28,14 +29,13 @@ function deviance(isPoisson: boolean, target: number, score: number, predicted: 
   return 2 * (score - Math.log(target) + target / predicted - 1);
 }
 
-function scoreAmounts(model: Model, rows: Rows): Score {
+function scoreAmounts(model: Model, runs: Runs): Score {
   const logLink = hasLogLink(model);
   const sums = { rows: 0, weight: 0, squares: 0, sizes: 0, deviance: 0, mean: 0, spread: 0 };
-  visitScores(model, rows, ({ start, count, scores: [scores], block: { targets, weights } }) => {
+  runs.visit(({ start, count, scores: [scores], block: { targets, weights } }) => {
     for (let row = 0; row < count; row++) {
       const weight = weights[row];
       if (weight === 0) continue;
-      checkWeight(weight, "weights", start + row, locateRow);
       const target = targets[row];
       const predicted = logLink ? Math.exp(scores[row]) : scores[row];
       sums.rows++;
@@ -60,26 +60,50 @@ function scoreAmounts(model: Model, rows: Rows): Score {
   };
 }
 
-/** How well a model does on rows in its own terms. Those of weight 0 are skipped. */
-export function scoreRows(model: Model, rows: Rows): Score {
-  const measures = model.classes ? scoreClasses(model, model.classes, rows) : scoreAmounts(model, rows);
+/** How well a model does on `count` rows in its own terms, which come in parts. Those of weight 0 are skipped. */
+export function scoreParts(model: Model, count: number, parts: Iterable<Rows>): Score {
+  const visit: Runs["visit"] = (each) => {
+    let first = 0;
+    for (const rows of parts) {
+      visitScores(model, rows, (scored) => {
+        const start = first + scored.start;
+        for (let row = 0; row < scored.count; row++)
+          checkWeight(scored.block.weights[row], "weights", start + row, locateRow);
+        each({ ...scored, start });
+      });
+      first += rows.count;
+    }
+  };
+  const runs = { count, visit };
+  const measures = model.classes ? scoreClasses(model, model.classes, runs) : scoreAmounts(model, runs);
   if (measures.rows === 0) throw badData("There is no row to score: each needs its target and all of its inputs.");
   const defined = Object.entries(measures).filter(([, value]) => typeof value !== "number" || Number.isFinite(value));
   return { rows: measures.rows, ...Object.fromEntries(defined) };
 }
 
-function classPositions(y: unknown, classes: readonly Label[], count: number): Float64Array {
-  checkLength(y, "y", count);
-  const positions = new Map(classes.map((label, position) => [String(label), position]));
-  return Float64Array.from(y, (cell, row) => {
-    const position = positions.get(String(readLabel(cell, row)));
-    if (position === undefined) throw badCell(locateRow(row), "y", `one of ${listSome(classes.map(show))}`, cell);
-    return position;
-  });
+export function scoreRows(model: Model, rows: Rows): Score {
+  return scoreParts(model, rows.count, [rows]);
 }
 
-function targetOutcome({ target, targetReading, classes }: Model, y: unknown): Outcomes["target"] {
-  if (y !== undefined) return (count) => (classes ? classPositions(y, classes, count) : readVector(y, "y", count));
+function classPositions(y: unknown, classes: readonly Label[], count: number, first: number): Float64Array {
+  checkLength(y, "y", count);
+  const positions = new Map<unknown, number>();
+  for (const [position, label] of classes.entries()) positions.set(label, position).set(String(label), position);
+  const found = zeros(count);
+  for (let row = 0; row < count; row++) {
+    const cell = y[row];
+    const position = positions.get(cell) ?? positions.get(String(readLabel(cell, first + row)));
+    if (position === undefined)
+      throw badCell(locateRow(first + row), "y", `one of ${listSome(classes.map(show))}`, cell);
+    found[row] = position;
+  }
+  return found;
+}
+
+/** `first` is the number of rows that come before these. */
+export function targetOutcome({ target, targetReading, classes }: Model, y: unknown, first = 0): Outcomes["target"] {
+  if (y !== undefined)
+    return (count) => (classes ? classPositions(y, classes, count, first) : readVector(y, "y", count));
   const kind = typeof classes?.[0] === "string" ? "text" : "number";
   return { name: target, kind, ...targetReading, levels: classes };
 }

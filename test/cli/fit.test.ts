@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { inFlagTerms } from "../../src/cli/flags.ts";
+import { inFlagTerms } from "../../src/cli/text/flag-terms.ts";
 import inference from "../fixtures/inference.json" with { type: "json" };
 import { expectClose, parametersOf } from "../support/agreement.ts";
 import { run, runJson, scratchFolder, toCsv, toFlags } from "../support/command.ts";

@@ -6,7 +6,7 @@ import type { Model } from "../../model/model.ts";
 import type { Run } from "../../plot/index.ts";
 import { linearScores } from "../../statistics/linear-scores.ts";
 import { checkDestinations, print, printNotes } from "../io/output.ts";
-import { canTrace, type PictureFlags, savePictures } from "../io/pictures.ts";
+import { canTrace, failedRun, type PictureFlags, savePictures } from "../io/pictures.ts";
 import { type ShowProgress, withProgress } from "../io/progress.ts";
 import { readOptions, type Source, type SourceFlags, withSource } from "../sources/source.ts";
 import { comparisonBlocks, type Entry } from "../text/comparison.ts";
@@ -101,20 +101,16 @@ export async function compareCommand(location: string, flags: CompareFlags): Pro
       // What the data settled is settled once, so that every method has the same problem.
       const { l1, l2, delta } = reference;
       const trace = (report ?? plots) !== undefined && canTrace(source);
-      const results = await runMethods(
-        source,
-        { ...source.options, l1, l2, delta, folds: undefined, trace },
-        methods,
-        show,
-      );
+      const shared = { ...source.options, l1, l2, delta, folds: undefined, trace };
+      const results = await runMethods(source, shared, methods, show);
       const models = results.flatMap(({ model }) => (model?.status === "converged" ? model : []));
       const lower = (one: Model, other: Model): Model => (other.objective < one.objective ? other : one);
       const exact = [...models, reference].find(({ method }) => method === "exact");
       const best = exact ?? models.reduce(lower, reference);
       const spreads = await source.spreads();
-      const runs = results.map(
-        (result): Run => result.model ?? { ...result, rate: optionsFor(result.method, options).rate },
-      );
+      const toRun = ({ method, ...result }: Result): Run =>
+        result.model ?? failedRun(source, optionsFor(method, shared), { code: result.code, message: result.error });
+      const runs = (report ?? plots) === undefined ? [] : results.map(toRun);
       await savePictures(flags, runs, source, location, { milliseconds: results.map((result) => result.milliseconds) });
       return { best, notes: reference.notes, entries: results.map((result) => toEntry(result, best, spreads)) };
     }),

@@ -3,7 +3,7 @@ import { checkOptions } from "../../fitting/options.ts";
 import { checkLevel } from "../../statistics/distributions.ts";
 import { summary } from "../../statistics/summary.ts";
 import { checkDestinations, print, printNotes, saveFile } from "../io/output.ts";
-import { canTrace, type PictureFlags, savePictures } from "../io/pictures.ts";
+import { canTrace, failedRun, isFailedRun, type PictureFlags, savePictures } from "../io/pictures.ts";
 import { withProgress } from "../io/progress.ts";
 import type { DatabaseFlags } from "../sources/location.ts";
 import { readOptions, type SourceFlags, withSource } from "../sources/source.ts";
@@ -32,7 +32,13 @@ export async function fitCommand(location: string, flags: FitFlags): Promise<voi
 
   const { model, trace = [] } = await withProgress((show) =>
     withSource(location, { ...options, from, fromQuery }, show, async (source) => {
-      const traced = await source.fit({ ...source.options, trace: keepsTrace || (isDrawn && canTrace(source)) }, show);
+      const trace = keepsTrace || (isDrawn && canTrace(source));
+      const traced = await source.fit({ ...source.options, trace }, show).catch(async (error) => {
+        if (isFailedRun(error) && (report ?? plots) !== undefined) {
+          await savePictures(flags, failedRun(source, source.options, error), source, location);
+        }
+        throw error;
+      });
       const model = keepsTrace ? traced : { ...traced, trace: undefined };
       if (save !== undefined) await saveFile(save, printableJson(model, model.features.length));
       if (report ?? plots) show("Drawing");

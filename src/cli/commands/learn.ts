@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { FallLineError } from "../../base/error.ts";
 import { distinctNames } from "../../files/chunk.ts";
-import { type Batch, type FileOptions, readBatches } from "../../files/index.ts";
+import type { Batch, FileOptions } from "../../files/index.ts";
+import { openBatches } from "../../files/node/open.ts";
 import type { Model } from "../../model/model.ts";
 import { createLearner, type Learner, restoreLearner } from "../../online/learner.ts";
 import { checkLearnerOptions, type LearnerOptions } from "../../online/options.ts";
@@ -148,7 +149,11 @@ export async function learnCommand(path: string, flags: LearnFlags): Promise<voi
       encoding,
       zeroBased: true,
     };
-    for await (const batch of readBatches(path, { ...reading, onProgress: readingProgress("Learning", progress) })) {
+    const { features, weights, offset } = options;
+    const named = [target, weights, offset, features, categorical, options.ignore].flatMap((name) => name ?? []);
+    const needed = features && target !== undefined ? named : undefined;
+    const onProgress = readingProgress("Learning", progress);
+    for await (const batch of openBatches(path, { ...reading, onProgress }, { needed })) {
       const { data, labels, locate, rowCount } = batch;
       notes.push(...batch.notes);
       if (rowCount === 0) continue;

@@ -1,6 +1,6 @@
 import { distinctNames } from "../../files/chunk.ts";
 import type { Batch, FileOptions } from "../../files/index.ts";
-import { openBatches } from "../../files/node/batches.ts";
+import { openBatches } from "../../files/node/open.ts";
 import { joinLines, type Part } from "../../files/scan/join.ts";
 import type { Model } from "../../model/model.ts";
 import { predict, predictProbabilities } from "../../model/predict.ts";

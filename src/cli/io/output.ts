@@ -3,7 +3,7 @@ import { access, constants, realpath, rename, stat, writeFile } from "node:fs/pr
 import { dirname, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { FallLineError } from "../../base/error.ts";
-import { inFlagTerms } from "../flags.ts";
+import { inFlagTerms } from "../text/flag-terms.ts";
 import { printable } from "../text/printable.ts";
 
 /** What the system said went wrong, such as "no space left on device". */

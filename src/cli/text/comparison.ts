@@ -2,7 +2,7 @@ import type { ErrorCode } from "../../base/error.ts";
 import type { MethodName } from "../../base/options.ts";
 import type { Model } from "../../model/model.ts";
 import { formatConditioning, formatNumber } from "../../statistics/format.ts";
-import { inFlagTerms } from "../flags.ts";
+import { inFlagTerms } from "./flag-terms.ts";
 import { type Field, fieldGrid } from "./grid.ts";
 import { equationLines } from "./model.ts";
 

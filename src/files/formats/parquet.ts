@@ -6,7 +6,7 @@ import {
   parquetRead,
   parquetSchema,
 } from "hyparquet";
-import { compressors } from "hyparquet-compressors";
+import { compressors as portable } from "hyparquet-compressors";
 import { refuseIfAborted } from "../../base/abort.ts";
 import { FallLineError } from "../../base/error.ts";
 import { millisecondsADay } from "../../table/dates.ts";
@@ -119,6 +119,7 @@ export async function* readParquet(
     throw badFile(`${name} is a damaged Parquet file. Copy it again.`);
   checkGrowth(name, file.byteLength, Math.max(unpacked, rowCount * names.length * 8));
 
+  const compressors = { ...portable, ...(await host.pageUnpackers?.()) };
   const flatTypes = new Map(
     parquetSchema(metadata).children.map(({ element }) => [
       element.name,

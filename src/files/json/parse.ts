@@ -1,3 +1,4 @@
+import { show } from "../../table/messages.ts";
 import { badFile } from "../limits.ts";
 
 const quoted = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/;
@@ -22,9 +23,9 @@ export function parse(text: string, firstLine: number): unknown {
       const position = /position (\d+)/.exec(message)?.[1] ?? (clean.includes("\n") ? undefined : 0);
       const line = firstLine + clean.slice(0, Number(position)).split("\n").length - 1;
       const place = position === undefined ? "The file" : `Line ${line}`;
-      const reason = message.replace(/ in JSON at position.*| is not valid JSON$/s, "").replace(/\p{Cc}+/gu, " ");
+      const reason = message.replace(/ in JSON at position.*| is not valid JSON$/s, "");
       throw badFile(
-        `${place} is not valid JSON (${reason}). Correct it, or name the real \`format\` (--format).`,
+        `${place} is not valid JSON (${show(reason)}). Correct it, or name the real \`format\` (--format).`,
         error,
       );
     }

@@ -17,6 +17,20 @@ async function* gunzip(packed: Bytes): AsyncGenerator<Uint8Array> {
   yield* pipeline(packed, createGunzip({ chunkSize: megabyte / 4 }), () => {});
 }
 
+const pageUnpackers: Host["pageUnpackers"] = async () => {
+  const zlib: Record<string, unknown> = await import("node:zlib");
+  // Zstandard came in Node 22.15.
+  const natives = { GZIP: zlib.gunzipSync, BROTLI: zlib.brotliDecompressSync, ZSTD: zlib.zstdDecompressSync };
+  return Object.fromEntries(
+    Object.entries(natives).flatMap(([codec, unpack]) => {
+      if (typeof unpack !== "function") return [];
+      const unpackPage = (page: Uint8Array, length: number): Uint8Array =>
+        new Uint8Array(unpack(page, { maxOutputLength: length || 1, chunkSize: megabyte / 4 }));
+      return [[codec, unpackPage]];
+    }),
+  );
+};
+
 /**
  * Opens a file for one pass or for several. A live pass is one that takes a slow pipe's rows as they come. The caller
  * closes both the source and the storage.
@@ -30,5 +44,5 @@ export async function openHost(
   const storage = new Storage(memoryBudget, createSpillFile);
   const source = await openSource(path, options, { one: undefined, live: "live" as const, several: storage }[passes]);
   const startHelpers = async () => (await import("./helpers.ts")).startHelpers(options.threads);
-  return { source, options, storage, gunzip, isAscii, isUtf8, startHelpers, notes: new Set() };
+  return { source, options, storage, gunzip, isAscii, isUtf8, pageUnpackers, startHelpers, notes: new Set() };
 }

@@ -81,9 +81,13 @@ export function createProgram(): Command {
     .action(async (file, _, command) => (await import("./commands/compare.ts")).compareCommand(file, typed(command)));
 
   const probabilities: Flag = ["--probabilities", "add each class's probability"];
+  const rowWeights: Flag = [
+    "--weights <column>",
+    "divides the noise of a prediction interval (default: the fit's column)",
+  ];
   const offset: Flag = ["--offset <x>", "one offset for every row, in place of the model's column", number];
   withFlags(program.command("predict"), {
-    Results: { ...intervalFlags, probabilities, offset },
+    Results: { ...intervalFlags, weights: rowWeights, probabilities, offset },
     "Reading the file": readingFlags,
   })
     .description("print the file as CSV, with a prediction for each row")

@@ -76,7 +76,7 @@ async function* tableBatches(host: Host, contents: Contents, plan: Batching): As
   const known = new Map<string, Reading>(options.readings?.map((reading) => [reading.name, reading]));
   const modes: Mode[] = [];
   const required = host.needed ?? (model && modelReadings(model).map(({ name }) => name));
-  const needed = new Set(host.needed ?? [...known.keys(), weights, model?.target]);
+  const needed = new Set(host.needed ?? [...known.keys(), weights, model?.target, model?.weights]);
   // Delimited text can be scanned again for the cells that were skipped.
   const canSkip = contents.format === "csv" || contents.format === "tsv";
   let wanted: boolean[] = [];

@@ -7,11 +7,13 @@ import type { ReadOptions } from "../table/column-builder.ts";
 import type { Design } from "../table/design.ts";
 import { findColumn } from "../table/find-column.ts";
 import type { SparseMatrix } from "../table/input.ts";
+import { counted } from "../table/messages.ts";
 import type { Table } from "../table/table.ts";
 import { tableDesign } from "../table/table-design.ts";
 import { type Contents, openContents } from "./bytes/open.ts";
 import type { Batching, Chunk, Demand } from "./chunk.ts";
 import { readCsv } from "./csv/read.ts";
+import { findSubtotals, withoutRows } from "./csv/subtotals.ts";
 import { knownBase, readLibsvm, zeroIndex } from "./formats/libsvm.ts";
 import type { Host } from "./host.ts";
 import { readJson } from "./json/read.ts";
@@ -108,7 +110,7 @@ function neededNames(
   return features && target !== undefined && allFound ? needed : undefined;
 }
 
-async function parseTable(host: Host, first: Contents): Promise<Table> {
+async function parseTable(host: Host, first: Contents, leftOut?: ReadonlySet<number>): Promise<Table> {
   const { options, source } = host;
   const builder = new TableBuilder(host.storage, cellOptions(options));
   const giveWay = turnTaker();
@@ -119,15 +121,28 @@ async function parseTable(host: Host, first: Contents): Promise<Table> {
     return names.map((name, column) => (needed?.has(name) === false ? "skip" : builder.mode(column)));
   };
   for (let contents = first; ; contents = await openContents(host)) {
+    let rowsRead = 0;
     for await (const chunk of readChunks(host, contents, demand)) {
       refuseIfAborted(options.signal);
-      builder.append(chunk);
+      builder.append(leftOut ? withoutRows(chunk, rowsRead, leftOut) : chunk);
+      rowsRead += chunk.places.length;
       await giveWay();
     }
     if (builder.rowCount !== builder.firstCount) throw badFile(`${source.name} changed while it was read. Try again.`);
     if (builder.rowCount === 0) throw badFile(`${source.name} has no rows of data.`);
     if (builder.finishPass()) return builder.table();
   }
+}
+
+/** A spreadsheet's subtotals show only once all its rows are read, so it is then read again without them. */
+async function parseSheet(host: Host, contents: Contents): Promise<Table> {
+  const table = await parseTable(host, contents);
+  const subtotals = findSubtotals(table);
+  if (!subtotals) return table;
+  const [first] = subtotals;
+  const place = table.locate(first).toLowerCase();
+  host.notes.add(`Left out ${counted(subtotals.size, "subtotal")} of the rows above, starting at ${place}.`);
+  return parseTable(host, await openContents(host), subtotals);
 }
 
 async function parseSparse(host: Host, { bytes }: Contents): Promise<SparseStore> {
@@ -164,7 +179,7 @@ export async function parseFile(host: Host): Promise<OpenedFile> {
     const matrix: SparseFile["matrix"] = (start, end) => store.slice(start, end);
     return { ...opened(store.rowCount, (options) => store.design(options)), format, matrix };
   }
-  const table = await parseTable(host, contents);
+  const table = await (format === "csv" || format === "tsv" ? parseSheet : parseTable)(host, contents);
   return { ...opened(table.rowCount, (options) => tableDesign(table, options)), format, table };
 }
 

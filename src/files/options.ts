@@ -1,4 +1,5 @@
 import type { FitOptions } from "../base/options.ts";
+import type { Model } from "../model/model.ts";
 import type { Description } from "../table/design.ts";
 import { badOption, show } from "../table/messages.ts";
 
@@ -51,7 +52,7 @@ export interface FileOptions extends FitOptions {
   /** Whether LIBSVM indices count from 0. Default: only if index 0 occurs. */
   zeroBased?: boolean;
   /** The model that the rows are for. Its columns are then read as they were when it was fitted. */
-  model?: Description;
+  model?: Description & Pick<Model, "weights">;
   onProgress?: (progress: FileProgress) => void;
 }
 

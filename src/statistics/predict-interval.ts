@@ -1,11 +1,13 @@
 import { checkParameters } from "../model/check-parameters.ts";
 import type { Model, Uncertainty } from "../model/model.ts";
-import { modelRows, type Outcomes, type PredictOptions } from "../model/model-rows.ts";
+import { modelRows, type PredictOptions } from "../model/model-rows.ts";
 import { hasLogLink, visitScores } from "../model/scores.ts";
-import type { MatrixInput, TableInput } from "../table/input.ts";
-import { readWeights } from "../table/matrix.ts";
-import { badOption, show } from "../table/messages.ts";
+import { isTable, type MatrixInput, type TableInput } from "../table/input.ts";
+import { badOption, locateRow, show } from "../table/messages.ts";
+import { isTyped, namedCells } from "../table/named-cells.ts";
+import { checkWeight } from "../table/targets.ts";
 import { checkLevel, criticalValue } from "./distributions.ts";
+import { weightsOutcome } from "./score.ts";
 import { scoreVariance } from "./score-variance.ts";
 import { testDegrees } from "./summary.ts";
 
@@ -23,8 +25,11 @@ export interface IntervalOptions extends PredictOptions {
   interval?: "confidence" | "prediction";
   /** Default: 0.95. */
   level?: number;
-  /** For a prediction interval: each new row's weight, which divides its noise's variance. Default: 1. */
-  weights?: ArrayLike<number>;
+  /**
+   * For a prediction interval: a column, or one number a row, which divides the variance of the row's noise.
+   * Default: the column that weighted the fit, if the rows have it, and otherwise 1.
+   */
+  weights?: string | ArrayLike<number>;
 }
 
 /**
@@ -72,6 +77,14 @@ export function planIntervals(
   return { uncertainty, reach: criticalValue(level, testDegrees(statistics)), noise };
 }
 
+/** The column that weighted the fit, if some new rows have it too. */
+function fittedWeights({ weights }: Model, data: unknown): string | undefined {
+  if (typeof weights !== "string" || !isTable(data)) return undefined;
+  if (Array.isArray(data)) return data.some((row) => row?.[weights] !== undefined) ? weights : undefined;
+  const columns: readonly { name: string }[] = isTyped(data) ? data.columns : namedCells(data);
+  return columns.find(({ name }) => name === weights)?.name;
+}
+
 function inverseLink(model: Model): (score: number) => number {
   if (model.loss === "logistic") return (score) => 1 / (1 + Math.exp(-score));
   return hasLogLink(model) ? Math.exp : (score) => score;
@@ -93,8 +106,8 @@ export function predictInterval<Data extends MatrixInput | TableInput<Data>>(
 ): (Interval | null)[];
 export function predictInterval(model: Model, data: unknown, options: IntervalOptions = {}): (Interval | null)[] {
   const { uncertainty, reach, noise } = planIntervals(model, options);
-  const { weights } = options;
-  const outcomes: Outcomes = weights ? { weights: (count) => readWeights(weights, count) } : {};
+  const weights = options.weights ?? (noise > 0 ? fittedWeights(model, data) : undefined);
+  const outcomes = { weights: weightsOutcome(data, weights) };
   // Without `flat`, the terms are copied into the block, where the variance reads them.
   const rows = { ...modelRows(model, data, options, outcomes), flat: undefined };
   const variance = scoreVariance(uncertainty, rows);
@@ -103,6 +116,7 @@ export function predictInterval(model: Model, data: unknown, options: IntervalOp
   visitScores(model, rows, ({ start, count, scores: [scores], block }) => {
     for (let row = 0; row < count; row++) {
       if (block.weights[row] === 0) continue;
+      checkWeight(block.weights[row], "weights", start + row, locateRow);
       const score = scores[row];
       const margin = reach * Math.sqrt(variance(block, row) + (noise * noise) / block.weights[row]);
       intervals[start + row] = {

@@ -73,8 +73,9 @@ export function scoreClasses(model: Model, classes: Label[], runs: Runs): Score 
   const isLogistic = model.loss === "logistic";
   const ranked = (classes.length > 2 ? [...classes.keys()] : [1]).map((position) => ({
     position,
-    pairs: zeros(2 * runs.count),
+    values: zeros(runs.count),
   }));
+  const [actuals, rowWeights] = [new Int32Array(runs.count), zeros(runs.count)];
   let scored = 0;
   let total = 0;
   let right = 0;
@@ -91,15 +92,23 @@ export function scoreClasses(model: Model, classes: Label[], runs: Runs): Score 
       if (chosen === actual) right += weight;
       if (logs) logLoss -= weight * logs[actual];
       for (let run = 0; run < ranked.length; run++) {
-        const { position, pairs } = ranked[run];
-        pairs[2 * scored] = logs && ranked.length > 1 ? logs[run] : scores[run][row];
-        pairs[2 * scored + 1] = position === actual ? weight : -weight;
+        ranked[run].values[scored] = logs && ranked.length > 1 ? logs[run] : scores[run][row];
       }
+      actuals[scored] = actual;
+      rowWeights[scored] = weight;
       scored++;
     }
   });
-  const spare = zeros(2 * scored);
-  const areas = ranked.map(({ pairs }) => areaUnderCurve(pairs, spare)).filter(Number.isFinite);
+  const [pairs, spare] = [zeros(2 * scored), zeros(2 * scored)];
+  const areas = ranked
+    .map(({ position, values }) => {
+      for (let row = 0; row < scored; row++) {
+        pairs[2 * row] = values[row];
+        pairs[2 * row + 1] = rowWeights[row] * (2 * +(actuals[row] === position) - 1);
+      }
+      return areaUnderCurve(pairs, spare);
+    })
+    .filter(Number.isFinite);
   const auc = areas.reduce((sum, area) => sum + area, 0) / areas.length;
   return { rows: scored, accuracy: right / total, logLoss: logLoss / total, auc, classes: [...classes], confusion };
 }

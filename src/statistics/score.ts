@@ -108,6 +108,12 @@ export function targetOutcome({ target, targetReading, classes }: Model, y: unkn
   return { name: target, kind, ...targetReading, levels: classes };
 }
 
+export function weightsOutcome(data: unknown, weights: ScoreOptions["weights"]): Outcomes["weights"] {
+  if (typeof weights !== "string") return weights && ((count) => readWeights(weights, count));
+  if (!isTable(data)) throw badOption("The rows have no named columns, so `weights` cannot name one.");
+  return { name: weights, kind: "number" };
+}
+
 /**
  * How well a model does on rows whose targets are known. Rows of a table with a missing cell are skipped.
  *
@@ -123,10 +129,6 @@ export function score(model: Model, data: unknown, second?: TargetInput | ScoreO
   const options = (y ? third : (second as ScoreOptions | undefined)) ?? {};
   const { weights } = options;
   if (!isTable(data) && !y) throw badData("Scoring needs the targets: call score(model, x, y) or score(model, table).");
-  if (!isTable(data) && typeof weights === "string")
-    throw badOption("x has no named columns, so give `weights` as a list.");
-  const outcomes: Outcomes = { target: targetOutcome(model, y) };
-  if (typeof weights === "string") outcomes.weights = { name: weights, kind: "number" };
-  else if (weights) outcomes.weights = (count) => readWeights(weights, count);
+  const outcomes = { weights: weightsOutcome(data, weights), target: targetOutcome(model, y) };
   return scoreRows(model, modelRows(model, data, options, outcomes));
 }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { inFlagTerms } from "../../src/cli/text/flag-terms.ts";
 import inference from "../fixtures/inference.json" with { type: "json" };
@@ -112,6 +112,25 @@ describe("flags", () => {
     ).toBe("Option --batch-size: set --date-order, or --l2 0.1, or --loss huber.");
     expect(inFlagTerms('Row 2, column "rate: 5": found "`seed`".')).toBe('Row 2, column "rate: 5": found "`seed`".');
   });
+
+  test.each([
+    ["Option forget must be a share.", "Option --forget must be a share."],
+    ["Name it in `ignore`, or list them in `classes`.", "Name it in --ignore, or list them in --classes."],
+    ['Fill it in, or use missing: "drop".', "Fill it in, or use --missing drop."],
+    ["Use intercept: false, or header: false.", "Use --no-intercept, or --no-header."],
+    ...['Nothing came from: "x".', "The loss: 5 rows.", "It has no `intercept`.", "`constructor`"].map((same) => [
+      same,
+      same,
+    ]),
+  ])("%s is shown as %s", (sentence, shown) => {
+    expect(inFlagTerms(sentence)).toBe(shown);
+  });
+
+  test("a damaged model's field is not taken for a flag", () => {
+    const { stderr } = run(["fit", chocolate, "--start", scratch("damaged.json", '{"format":1}')]);
+    expect(stderr).toMatch(/damaged.*loss/);
+    expect(stderr).not.toContain("--loss");
+  });
 });
 
 describe("files", () => {
@@ -119,6 +138,31 @@ describe("files", () => {
     const { summary, ...model } = runJson(["fit", chocolate, "--save", scratch("model.json", "old")]);
     expect(summary.terms).toHaveLength(2);
     expect(JSON.parse(readFileSync(scratch("model.json"), "utf8"))).toEqual(model);
+  });
+
+  test("a run that diverges still has its report and its plots, but no model", () => {
+    const [page, plots, model] = ["diverged.html", "diverged", "none.json"].map((name) => scratch(name));
+    const { status, stderr } = run([
+      "fit",
+      chocolate,
+      "--rate",
+      "0.03",
+      "--report",
+      page,
+      "--plots",
+      plots,
+      "--save",
+      model,
+    ]);
+    expect([status, stderr]).toEqual([1, expect.stringContaining("diverged at epoch")]);
+    expect(readFileSync(page, "utf8")).toMatch(/Diverged.*stable limit of 0\.0234.*<svg/s);
+    expect(readdirSync(plots)).toContain("contour.svg");
+    expect(existsSync(model)).toBe(false);
+  });
+
+  test("so does a fit of separable classes", () => {
+    const { status } = run(["fit", "-", "--report", scratch("apart.html")], "x,y\n1,a\n2,a\n3,b\n4,b\n");
+    expect([status, readFileSync(scratch("apart.html"), "utf8")]).toEqual([1, expect.stringMatching(/separate/)]);
   });
 
   test("--report and --plots draw the descent, and leave the trace out of the model", () => {

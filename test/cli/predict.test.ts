@@ -1,6 +1,8 @@
 import { parse } from "csv-parse/sync";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { fit } from "../../src/index.ts";
+import { csvCell } from "../../src/cli/text/csv.ts";
+import { fit, predictInterval, score } from "../../src/index.ts";
 import inference from "../fixtures/inference.json" with { type: "json" };
 import { expectClose } from "../support/agreement.ts";
 import { run, runJson, scratchFolder, toCsv } from "../support/command.ts";
@@ -27,6 +29,23 @@ describe("predict", () => {
     );
   });
 
+  test.each([",", ";"])("writes any cell between %s as it writes a label", (separator) => {
+    const unit = fc.constantFrom(...'a1.,;"\t\n =+-@e$é€…\u001b\u007f\u0085\u00a0\u202e\u2066\u3000');
+    const cells = fc.sample(fc.string({ unit, maxLength: 5 }), { seed: 1, numRuns: 20_000 });
+    const spell = (cell) => (/^[^\s",;][^\n,;]*(?<!\s)$/.test(cell) ? cell : `"${cell.replaceAll('"', '""')}"`);
+    const rows = ["a", "b", ...cells, "z"];
+    const input = `x${separator}note\n${rows.map((cell) => `1${separator}${spell(cell)}\n`).join("")}`;
+    const { stdout } = run(["predict", line, "-", "--separator", separator, "--header"], input);
+    expect(stdout).toBe(`x,note,prediction\n${rows.map((cell) => `1,${csvCell(cell)},3\n`).join("")}`);
+  });
+
+  test("writes JSON's values as cells", () => {
+    const row = '{"x":1.50,"sure":true,"tags":[1,"a"],"note":"=1","gap":null}\n';
+    expect(run(["predict", line, "-"], row.repeat(5000)).stdout).toBe(
+      `x,sure,tags,note,gap,prediction\n${'1.5,true,"[1,""a""]",\'=1,,4\n'.repeat(5000)}`,
+    );
+  });
+
   test("gives its column another name where the input has one", () => {
     expect(run(["predict", line, "-"], "x,prediction\n1,0\n").stdout).toBe("x,prediction,prediction_2\n1,0,3\n");
   });
@@ -43,6 +62,14 @@ describe("predict", () => {
   ])("gives R's intervals for the %s fit: %s", (name, interval, centre) => {
     const { stdout } = run(["predict", saveCase(name), "-", "--interval", interval, "--level", "0.9"], newRows);
     expectClose(numbers(stdout, [centre, "lower", "upper"]), cases[name][interval], 1e-5);
+  });
+
+  test("narrows a prediction interval by the row's weight", () => {
+    const model = fit({ x: [1, 2, 3, 4], w: [90, 100, 110, 80], y: [1.2, 1.9, 3.3, 3.8] }, { weights: "w" });
+    const [{ lower, upper }] = predictInterval(model, [5], { weights: [100] });
+    const args = ["predict", save("weighted", model), "-", "--interval", "prediction"];
+    expectClose(numbers(run(args, "x,w\n5,100\n").stdout, ["lower", "upper"]), [lower, upper], 1e-12);
+    expectClose(numbers(run([...args, "--weights", "n"], "x,n\n5,100\n").stdout, ["lower"]), [lower], 1e-12);
   });
 
   test("gives each class's probability, and blanks for a missing input", () => {
@@ -77,6 +104,16 @@ describe("score", () => {
       stdout: "On 2 rows:  RMSE 0.70711   MAE 0.5   R² 0.77778\n",
       stderr: expect.stringContaining("Skipped 1 row"),
     });
+  });
+
+  test("measures a long LIBSVM file as the library measures its rows, and names a bad row", () => {
+    const x = Array.from({ length: 3000 }, (_, row) => [1 + (row % 7), 1 + (row % 11)]);
+    const y = x.map(([a, b], row) => (a + b + (row % 5) > 12 ? 1 : -1));
+    const model = fit(x, y, { loss: "logistic" });
+    const text = x.map(([a, b], row) => `${y[row]} 1:${a} 2:${b} 9:1\n`).join("");
+    const args = ["score", save("sparse", model), "-", "--format", "libsvm"];
+    expect(runJson(args, text)).toEqual(score(model, x, y));
+    expect(run(args, `${text}7 1:1\n`).stderr).toMatch(/Row 3001.*found 7/);
   });
 
   test("shows a classifier's confusion matrix", () => {

@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { parseTable } from "../../src/files/browser.ts";
-import { lines, read } from "./helpers.ts";
+import { columnsOf, lines, read } from "./helpers.ts";
 
 const clean = "town,x,y\nLeeds,1.5,3\nYork,2,5\nHull,4,9\n";
 const towns = { town: ["Leeds", "York", "Hull"], x: [1.5, 2, 4], y: [3, 5, 9] };
@@ -79,10 +79,20 @@ describe("a file as people save it gives the clean file's table", () => {
     ["before the first accent", mixed("town,y\r\n", zurich.windows, zurich.utf8), 2],
     ["after a byte-order mark", mixed("\xef\xbb\xbftown,y\n", zurich.windows, zurich.windows), 2],
     ["far down", mixed("town,y\n", zurich.utf8, filler, zurich.windows, filler), 100_003],
+    ["far above it", mixed("town,y\n", zurich.windows, filler, zurich.utf8, filler), 2],
+    ["above Cyrillic", mixed("town,y\n", zurich.windows, filler, "\xd0\x9e\xd0\xbc,1\n"), 2],
+    ["above a euro sign", mixed("town,y\n", zurich.windows, filler, "\xe2\x82\xac,1\n"), 2],
+    ["far above it in JSON Lines", mixed('{"a":"\xfc"}\n', '{"a":"b"}\n'.repeat(30_000), '{"a":"\xc3\xbc"}\n'), 1],
     ["of JSON Lines", mixed('{"a":"\xc3\xbc"}\n{"a":"\xfc"}\n'), 2],
     ["of JSON", mixed('[\n{"a":"\xc3\xbc"},\n{"a":"\xfc"}]'), 3],
   ])("refuses a stray byte in UTF-8 %s, with its line and the cure", async (_, bytes, line) => {
     await expect(read(bytes)).rejects.toThrow(new RegExp(`^Line ${line} is not UTF-8.*\`encoding\``));
+  });
+
+  it("names a line of each encoding", async () => {
+    await expect(read(mixed("town,y\n", zurich.windows, filler, zurich.utf8))).rejects.toThrow(
+      /^Line 2 is not UTF-8, though line 100003 is/,
+    );
   });
 
   it("spoils only the stray byte once told that a file is UTF-8", async () => {
@@ -99,6 +109,27 @@ describe("a file as people save it gives the clean file's table", () => {
       });
     },
   );
+
+  it.each([
+    ["North Total", "South Total"],
+    ["Subtotal", "Subtotal"],
+    ["Total North", "Total South"],
+  ])("leaves out subtotals labelled %s", async (north, south) => {
+    const table = await parseTable(
+      `region,staff,sales\nNorth,2,20\nNorth,3,33\n${north},,53\nSouth,1,15\nSouth,4,41\n${south},,56\nWest,5,9\nWest,6,7\n`,
+    );
+    expect(columnsOf(table)).toEqual({
+      region: ["North", "North", "South", "South", "West", "West"],
+      staff: [2, 3, 1, 4, 5, 6],
+      sales: [20, 33, 15, 41, 9, 7],
+    });
+    expect([table.notes, table.locate(2)]).toEqual([[expect.stringMatching(/2 subtotals.*line 4/)], "Line 5"]);
+  });
+
+  it("keeps a level called Total that sums nothing", async () => {
+    const { firm } = await read("firm,price\nShell,2\nBP,3\nTotal,5\nShell,2\nBP,4\nTotal,3\nBP,1\n");
+    expect(firm).toHaveLength(7);
+  });
 
   it("knows a total by its sums alone, below ten rows or more", async () => {
     expect((await parseTable(`x,y\n${lines(10, (row) => `${row},1.5`)}45,15\n`)).rowCount).toBe(10);

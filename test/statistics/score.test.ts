@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seededRandom } from "../../src/base/random.ts";
 import { score } from "../../src/index.ts";
 import { matrixModel, tableModel } from "../model/make-model.ts";
 
@@ -86,4 +87,33 @@ test("what cannot be scored is refused", () => {
   expect(() => score(line, { x: [1], y: [1], w: [-1] }, { weights: "w" })).toThrow(/Row 1.*-1/);
   expect(() => score(classifier, [1], ["maybe"])).toThrow(/Row 1.*"maybe"/);
   expect(() => score(classifier, [{ x: 1, y: "maybe" }])).toThrow(/Row 1.*"maybe"/);
+});
+
+test.each([
+  ["spread evenly", (draw) => draw],
+  ["mostly tied", (draw) => Math.round(20 * draw)],
+  ["of every size", (draw) => Math.sign(Math.sin(99 * draw)) * 10 ** (600 * draw - 300)],
+])("AUC is the weighted share of pairs in order, for scores that are %s", (_, shape) => {
+  const random = seededRandom(2);
+  const x = Array.from({ length: 1500 }, () => shape(random()));
+  const y = x.map((value) => Number(random() < (value > 0.5 ? 0.7 : 0.2)));
+  const weights = x.map(() => Math.floor(4 * random()) / 2);
+  let [wins, pairs] = [0, 0];
+  for (let one = 0; one < x.length; one++) {
+    for (let other = 0; other < x.length; other++) {
+      const weight = y[one] * (1 - y[other]) * weights[one] * weights[other];
+      wins += (weight * (1 + Math.sign(x[one] - x[other]))) / 2;
+      pairs += weight;
+    }
+  }
+  const model = {
+    format: 1,
+    loss: "hinge",
+    target: "y",
+    features: ["x"],
+    classes: [0, 1],
+    intercept: 0,
+    coefficients: [1],
+  };
+  expect(score(model, x, y, { weights }).auc).toBeCloseTo(wins / pairs, 12);
 });

@@ -24,7 +24,7 @@ interface Addition {
   parts(data: Batch["data"]): Part[];
 }
 
-function planAdditions(model: Model, { interval, level, probabilities, offset }: PredictFlags): Addition[] {
+function planAdditions(model: Model, { interval, level, probabilities, offset, weights }: PredictFlags): Addition[] {
   const additions: Addition[] = [];
   const hasInterval = interval !== undefined || level !== undefined;
   // A classifier's interval is that of a probability, which would be unreadable beside a label alone.
@@ -41,7 +41,7 @@ function planAdditions(model: Model, { interval, level, probabilities, offset }:
     });
   }
   if (hasInterval) {
-    const options = { interval, level, offset };
+    const options = { interval, level, offset, weights };
     planIntervals(model, options);
     additions.push({
       names: ["lower", "upper"],

@@ -4,8 +4,8 @@ import { scanRecords, type TextRecord } from "../scan/records.ts";
 import { countFilled, isValue, isWord } from "./cells.ts";
 import type { Heading } from "./header.ts";
 
-const summaryLabel =
-  /^(?:(?:grand|sub|overall)[ -]?)?(?:totals?|totale?s?|totaal|sum|summe|summa|somme|gesamt|gesamtergebnis|insgesamt|average|avg|mean|median|итого|合计|合計|总计)(?: général| general| result)?\s*[:.]?$/i;
+export const summaryLabel =
+  /^(?:(?:grand|sub|overall)[ -]?)?(?:totals?|totale?s?|totaal|sum|summe|summa|somme|gesamt|(?:gesamt|teil)?ergebnis|zwischensumme|sous-total|insgesamt|average|avg|mean|median|итого|合计|合計|总计)(?: général| general| result)?\s*[:.]?$/i;
 /** The most records that a footer may have. */
 const longestFooter = 30;
 

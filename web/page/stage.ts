@@ -19,6 +19,7 @@ interface Slot {
 }
 
 const mostParameters = 8;
+const millisecondsAtATime = 16;
 const slots = new Map<Element, Slot>();
 let catchingUp: number | undefined;
 let shown: Outcome | undefined;
@@ -36,25 +37,27 @@ function windVisible(): void {
   for (const [holder, slot] of slots) if (slot.visible) wind(holder, slot);
 }
 
-/** Draws one plot that is new or has changed its width, those in view first. Input gets its turn before the next. */
-function drawNext(): void {
-  const due = [...slots].filter(([holder, { width }]) => holder.clientWidth > 0 && holder.clientWidth !== width);
-  if (due.length === 0) {
-    byId("outcome").ariaBusy = "false";
-    return;
+/** Draws the plots that are new or have changed their width, those in view first, and lets input in now and then. */
+function drawDue(): void {
+  const began = performance.now();
+  const due = [...slots]
+    .map(([holder, slot]) => ({ holder, slot, width: holder.clientWidth }))
+    .filter(({ slot, width }) => width > 0 && width !== slot.width)
+    .sort((a, b) => Number(b.slot.visible) - Number(a.slot.visible));
+  for (const { holder, slot, width } of due) {
+    const player = render(slot.figure, document, { width: Math.max(width, 280) });
+    wind(holder, Object.assign(slot, { player, width, epoch: undefined }));
+    holder.replaceChildren(player.element);
+    if (performance.now() - began > millisecondsAtATime) break;
   }
-  const [holder, slot] = due.find(([, { visible }]) => visible) ?? due[0];
-  const width = holder.clientWidth;
-  const player = render(slot.figure, document, { width: Math.max(width, 280) });
-  wind(holder, Object.assign(slot, { player, width, epoch: undefined }));
-  holder.replaceChildren(player.element);
-  drawSoon();
+  if (due.length > 0) drawSoon();
+  else byId("outcome").ariaBusy = "false";
 }
 
 function drawSoon(): void {
   byId("outcome").ariaBusy = "true";
   clearTimeout(catchingUp);
-  catchingUp = window.setTimeout(drawNext);
+  catchingUp = window.setTimeout(drawDue);
 }
 
 const watcher = new IntersectionObserver((entries) => {

@@ -46,7 +46,7 @@ function refuseRowByRow(options: FitOptions): void {
   }
   if (options.holdout !== undefined) {
     throw badOption(
-      "Option holdout does not work in a database, where rows have no order. Leave some out with a WHERE in `fromQuery` (--from-query).",
+      "Option holdout does not work in a database, where rows have no order. Leave some out with a WHERE in `fromQuery`.",
     );
   }
   if (options.loss === "hinge")
@@ -63,7 +63,7 @@ export function checkSqlOptions(options: SqlOptions): FitOptions {
   dialectOf(dialect);
   const source = from ?? fromQuery;
   if (typeof source !== "string" || source.trim() === "" || (from !== undefined && fromQuery !== undefined))
-    throw badOption("Give either a table's name in `from` (--from), or a SELECT in `fromQuery` (--from-query).");
+    throw badOption("Give either a table's name in `from`, or a SELECT in `fromQuery`.");
   if (onProgress !== undefined && typeof onProgress !== "function")
     throw badOption(`Option onProgress must be a function; found ${show(onProgress)}.`);
   const checked = checkOptions(rest);

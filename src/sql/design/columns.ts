@@ -102,7 +102,7 @@ export async function readColumns(database: Database, options: DataOptions): Pro
     const kind = known ?? "text";
     const column = { name, kind, levels: [], missingCount: 0, cell: cellOf(stored, kind, dialect), gaps: [...gaps] };
     if (known) return column;
-    const problem = `Column ${show(name)} has the type ${show(bareType)}, which holds no numbers, dates or categories. Leave it out, or cast it in \`fromQuery\` (--from-query).`;
+    const problem = `Column ${show(name)} has the type ${show(bareType)}, which holds no numbers, dates or categories. Leave it out, or cast it in \`fromQuery\`.`;
     return { ...column, otherType: bareType, problem };
   });
 }

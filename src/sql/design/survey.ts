@@ -26,7 +26,7 @@ function disguise({ name }: SqlColumn, levels: readonly string[], options: DataO
   if (isMeant || levels.length === 0) return undefined;
   const [{ kind, problem }] = toTable({ levels }, { dateOrder: "dmy", decimal: "." }).columns;
   if (problem || kind === "text" || kind === "boolean") return undefined;
-  return `Column ${show(name)} is stored as text, but holds ${kind}s such as ${show(levels[0])}. Cast it in \`fromQuery\` (--from-query), or name it in \`categorical\` (--categorical).`;
+  return `Column ${show(name)} is stored as text, but holds ${kind}s such as ${show(levels[0])}. Cast it in \`fromQuery\`, or name it in \`categorical\`.`;
 }
 
 /** A column with what a scan showed of it. Texts are trimmed here, since that would slow every scan. */

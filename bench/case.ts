@@ -56,8 +56,9 @@ export interface Call {
 export interface Command {
   runner: "process";
   /**
-   * It starts with `node`, `python` or `fall-line`. `{csv}`, `{libsvm}` and `{vowpal}` stand for the data as a file,
+   * It starts with `node`, `python` or `fall-line`. `{csv}`, `{libsvm}` and the like stand for the data as a file,
    * `{model}` for where to save JSON that has `intercept` and `coefficients`, and `{weights}` for Vowpal Wabbit's form.
+   * A command that is given `{fitted}`, a saved model of the data, prints CSV whose last column is the prediction.
    */
   command: string[];
 }

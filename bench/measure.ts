@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Answer, Call, Case, Command, Contender, Job, Repeats, Timing } from "./case.ts";
+import { dataFile, fileFormats } from "./data/files.ts";
 import { arrayFiles } from "./data/generate.ts";
-import { textFile, textFormats } from "./data/text.ts";
 import { benchFolder, peersFolder, rootFolder } from "./places.ts";
 import { repeat, timed } from "./runners/repeat.ts";
 import type { Judge } from "./score.ts";
@@ -26,14 +26,21 @@ export interface Measured {
 export type Outcome = Measured | { failure: string };
 
 /** Runs a program to its end, and throws its last words if it fails. */
-function execute([program, ...args]: string[], threads = availableParallelism(), blasThreads = threads): void {
+function execute(
+  [program, ...args]: string[],
+  threads = availableParallelism(),
+  blasThreads = threads,
+  output?: string,
+): void {
+  const stdout = output ? openSync(output, "w") : "ignore";
   const { error, status, signal, stderr } = spawnSync(program, args, {
     cwd: rootFolder,
     env: { ...process.env, OMP_NUM_THREADS: `${threads}`, OPENBLAS_NUM_THREADS: `${blasThreads}` },
-    stdio: ["ignore", "ignore", "pipe"],
+    stdio: ["ignore", stdout, "pipe"],
     encoding: "utf8",
     timeout: timeoutSeconds * 1000,
   });
+  if (stdout !== "ignore") closeSync(stdout);
   if (error && "code" in error && error.code === "ETIMEDOUT") throw new Error(`Not done after ${timeoutSeconds} s.`);
   if (error) throw error;
   if (status === 0) return;
@@ -86,19 +93,28 @@ function readVowpalWeights(path: string, columns: number): Answer {
 
 function timeCommand({ data, threads }: Case, { command: [name, ...args] }: Command, scratch: string): Timing {
   const [modelFile, weightsFile, peakFile] = ["model.json", "weights", "peak"].map((file) => join(scratch, file));
+  const output = args.includes("{fitted}") ? join(scratch, "predictions.csv") : undefined;
+  if (output && data) execute([...program("fall-line"), "fit", dataFile(data, "csv"), "--save", modelFile]);
   const filled = args.map((arg) => {
-    const format = textFormats.find((known) => arg === `{${known}}`);
+    const format = fileFormats.find((known) => arg === `{${known}}`);
     return format && data
-      ? textFile(data, format)
-      : arg.replace("{model}", modelFile).replace("{weights}", weightsFile);
+      ? dataFile(data, format)
+      : arg.replace(/\{(?:model|fitted)\}/, modelFile).replace("{weights}", weightsFile);
   });
   const command = [...program(name), ...filled];
-  const first = timed(() => execute(["time", "--format=%M", `--output=${peakFile}`, ...command], threads));
+  const first = timed(() =>
+    execute(["time", "--format=%M", `--output=${peakFile}`, ...command], threads, threads, output),
+  );
   const timing = {
     seconds: repeat(() => execute(command, threads), first.seconds, { ...repeats, mostSeconds: 20 }),
     megabytes: (Number(readFileSync(peakFile, "utf8")) * 1024) / 1e6,
   };
   if (!data) return timing;
+  if (output) {
+    const lines = readFileSync(output, "latin1").trimEnd().split("\n").slice(1);
+    if (lines.length !== data.rows) throw new Error(`It printed ${lines.length} of ${data.rows} rows.`);
+    return { ...timing, answer: { predictions: lines.map((line) => Number(line.slice(line.lastIndexOf(",") + 1))) } };
+  }
   if (existsSync(weightsFile)) return { ...timing, answer: readVowpalWeights(weightsFile, data.columns) };
   const { intercept, coefficients } = JSON.parse(readFileSync(modelFile, "utf8"));
   return { ...timing, answer: { parameters: [[intercept].concat(coefficients)] } };

@@ -1,15 +1,23 @@
 import type { Command, Data, Peer, Topic } from "../case.ts";
 
 const table: Data = { rows: 1_080_000, columns: 19, target: "linear" };
-const fitCsv: Command = { runner: "process", command: ["fall-line", "fit", "{csv}", "--save", "{model}"] };
 const smallFit = 'import { fit } from "fall-line"; fit([1, 2, 3, 4], [3, 5, 8, 9]);';
 
-function readAndFit(library: string, reader: string): Peer {
+function fitFile(file: string): Command {
+  return { runner: "process", command: ["fall-line", "fit", file, "--save", "{model}"] };
+}
+
+function polarsPredict(engine: string): Peer {
+  const command = ["python", "bench/runners/predict_file.py", engine, "{fitted}", "{csv}"];
+  return { runner: "process", library: "polars", setting: engine, command };
+}
+
+function readAndFit(library: string, reader: string, file = "{csv}"): Peer {
   return {
     runner: "process",
     library: `${library} and scikit-learn Ridge`,
     setting: reader === library ? undefined : `engine=${reader}`,
-    command: ["python", "bench/runners/fit_csv.py", reader, "{csv}", "{model}"],
+    command: ["python", "bench/runners/fit_file.py", reader, file, "{model}"],
   };
 }
 
@@ -31,7 +39,7 @@ export const files: Topic = {
       title: "A 200 MB CSV to a model, beside pandas",
       data: table,
       objective: { loss: "squared" },
-      ours: fitCsv,
+      ours: fitFile("{csv}"),
       peers: [readAndFit("pandas", "pyarrow"), readAndFit("pandas", "c")],
       targets: { faster: 2, memoryShare: 1 / 3 },
     },
@@ -40,7 +48,7 @@ export const files: Topic = {
       title: "A 200 MB CSV to a model, beside polars",
       data: table,
       objective: { loss: "squared" },
-      ours: fitCsv,
+      ours: fitFile("{csv}"),
       peers: [readAndFit("polars", "polars")],
       targets: { faster: 1.2, memoryShare: 1 / 3 },
     },
@@ -49,8 +57,35 @@ export const files: Topic = {
       title: "A 2 GB CSV to a model",
       data: { ...table, copies: 10 },
       objective: { loss: "squared" },
-      ours: fitCsv,
+      ours: fitFile("{csv}"),
       targets: { megabytes: 300, growth: { from: "csv-polars", atMost: 10 } },
+    },
+    {
+      name: "json-lines",
+      title: "330 MB of JSON Lines to a model",
+      data: table,
+      objective: { loss: "squared" },
+      ours: fitFile("{jsonl}"),
+      peers: [readAndFit("polars", "polars", "{jsonl}")],
+      targets: { faster: 2 },
+    },
+    {
+      name: "parquet",
+      title: "170 MB of Parquet to a model",
+      data: table,
+      objective: { loss: "squared" },
+      ours: fitFile("{parquet}"),
+      peers: [readAndFit("polars", "polars", "{parquet}")],
+      targets: { faster: 2 },
+    },
+    {
+      name: "predict-csv",
+      title: "A 200 MB CSV printed with its predictions",
+      data: table,
+      objective: { loss: "squared" },
+      ours: { runner: "process", command: ["fall-line", "predict", "{fitted}", "{csv}"] },
+      peers: [polarsPredict("streaming"), polarsPredict("in-memory")],
+      targets: { faster: 2 },
     },
     {
       name: "online",

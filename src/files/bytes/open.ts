@@ -123,8 +123,7 @@ export async function openContents(host: Host): Promise<Contents> {
     const stranger = strangers.find(([pattern]) => pattern.test(start));
     if (stranger) throw badFile(`${source.name} is ${stranger[1]}. ${stranger[2]}`);
     if (head.length === 0) throw badFile(`${source.name} is empty.`);
-    if (named === "parquet")
-      throw badFile(`${source.name} is not a Parquet file. Name its real \`format\` (--format).`);
+    if (named === "parquet") throw badFile(`${source.name} is not a Parquet file. Name its real \`format\`.`);
     const encoding = markedEncoding(head) ?? options.encoding;
     const markLength = (text: Uint8Array): number => (text[0] === 0xef && text[1] === 0xbb && text[2] === 0xbf ? 3 : 0);
     const decoder = new LineDecoder(host, Boolean(encoding ?? markLength(head)));

@@ -24,10 +24,7 @@ export function parse(text: string, firstLine: number): unknown {
       const line = firstLine + clean.slice(0, Number(position)).split("\n").length - 1;
       const place = position === undefined ? "The file" : `Line ${line}`;
       const reason = message.replace(/ in JSON at position.*| is not valid JSON$/s, "");
-      throw badFile(
-        `${place} is not valid JSON (${show(reason)}). Correct it, or name the real \`format\` (--format).`,
-        error,
-      );
+      throw badFile(`${place} is not valid JSON (${show(reason)}). Correct it, or name the real \`format\`.`, error);
     }
   }
 }

@@ -1,4 +1,4 @@
-"""A CSV to a saved least-squares model. Its arguments are the reader, the CSV and the model's file."""
+"""A file to a saved least-squares model. Its arguments are the reader, the file and the model's file."""
 
 import json
 import sys
@@ -12,7 +12,8 @@ reader, source, destination = sys.argv[1:]
 if reader == "polars":
     import polars
 
-    table = polars.read_csv(source).to_numpy(writable=True)
+    read = {"csv": polars.read_csv, "jsonl": polars.read_ndjson, "parquet": polars.read_parquet}[source.split(".")[-1]]
+    table = read(source).to_numpy(writable=True)
     x, y = table[:, :-1], table[:, -1]
 else:
     import pandas

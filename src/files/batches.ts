@@ -6,7 +6,7 @@ import { asNumber } from "../table/numbers.ts";
 import type { Reading, Table } from "../table/table.ts";
 import { type Contents, openContents } from "./bytes/open.ts";
 import { type Batching, type Chunk, type ChunkColumn, cellAt, type Demand, type Mode, sliceColumn } from "./chunk.ts";
-import { knownBase, readLibsvm, zeroIndex } from "./formats/libsvm.ts";
+import { countFromZero, knownBase, readLibsvm, zeroIndex } from "./formats/libsvm.ts";
 import type { Host } from "./host.ts";
 import { cellOptions, readChunks } from "./open.ts";
 import { Storage } from "./store/storage.ts";
@@ -47,16 +47,22 @@ export function spell(cell: unknown): string {
   return JSON.stringify(cell, (_, value) => (typeof value === "bigint" ? Number(value) : value));
 }
 
-async function* sparseBatches(host: Host, { bytes }: Contents): AsyncGenerator<Omit<RawBatch, "notes">> {
+async function* sparseBatches(
+  host: Host,
+  { bytes }: Contents,
+  { isBrief }: Batching,
+): AsyncGenerator<Omit<RawBatch, "notes">> {
   let base = knownBase(host.options);
   let columns = 0;
   for await (const chunk of readLibsvm(host, bytes)) {
     if (chunk.hasZero && base === 1) throw zeroIndex(chunk);
     base ??= chunk.hasZero ? 0 : 1;
     columns = Math.max(columns, chunk.highest + 1 - base);
-    const [labels, lines, data] = [chunk.labels.slice(), chunk.rowLines.slice(), chunk.data.slice()];
-    const [indices, indptr] = [chunk.indices.slice(), chunk.indptr.slice()];
-    if (base > 0) for (let entry = 0; entry < indices.length; entry++) indices[entry]--;
+    const keep = <List extends Float64Array | Int32Array>(list: List): List =>
+      isBrief ? list : (list.slice() as List);
+    const [labels, lines, data] = [chunk.labels, chunk.rowLines, chunk.data].map(keep);
+    const [indices, indptr] = [chunk.indices, chunk.indptr].map(keep);
+    if (base > 0) countFromZero(indices);
     yield {
       header: ["label"],
       rowCount: labels.length,
@@ -127,7 +133,8 @@ async function* tableBatches(host: Host, contents: Contents, plan: Batching): As
 export async function* streamBatches(host: Host, plan: Batching): AsyncGenerator<RawBatch> {
   const contents = await openContents(host);
   let told = 0;
-  const batches = contents.format === "libsvm" ? sparseBatches(host, contents) : tableBatches(host, contents, plan);
+  const batches =
+    contents.format === "libsvm" ? sparseBatches(host, contents, plan) : tableBatches(host, contents, plan);
   for await (const batch of batches) {
     refuseIfAborted(host.options.signal);
     const notes = [...host.notes].slice(told);

@@ -71,6 +71,8 @@ export type Demand = (names: readonly string[], whole?: boolean) => Mode[];
 
 /** What a reader of batches asks for. Its chunks are short, and no column comes apart from the others. */
 export interface Batching {
+  /** Whether a batch is done with before the next is asked for, so that it need be no copy. */
+  isBrief?: boolean;
   /** Whether to give delimited text's `echo`. */
   echo?: boolean;
 }

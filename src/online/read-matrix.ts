@@ -61,6 +61,11 @@ function asWords(list: ArrayLike<number>): Int32Array {
   return list instanceof Int32Array ? list : Int32Array.from(list);
 }
 
+function findOversized(values: Float64Array): number {
+  for (let at = 0; at < values.length; at++) if (!(Math.abs(values[at]) <= largestValue)) return at;
+  return -1;
+}
+
 function readFeatures(schema: Schema, x: unknown, locate: Locate): Omit<Examples, "targets"> {
   let sparse: CheckedSparse | undefined;
   const matrix = openMatrix(x, (checked) => {
@@ -79,8 +84,8 @@ function readFeatures(schema: Schema, x: unknown, locate: Locate): Omit<Examples
   if (!sparse && !matrix.flat) matrix.read(0, count, { dense: values } as Block, 0);
   const starts = sparse && asWords(sparse.indptr);
   const indices = sparse ? asWords(sparse.indices) : counting;
-  for (let at = 0; at < values.length; at++) {
-    if (Math.abs(values[at]) <= largestValue) continue;
+  const at = findOversized(values);
+  if (at >= 0) {
     const row = starts ? starts.findIndex((start) => start > at) - 1 : Math.floor(at / denseColumns);
     checkSize(values[at], columnName(starts ? indices[at] : at % denseColumns, state.width), row, locate);
   }

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { FallLineError } from "../../base/error.ts";
 import { distinctNames } from "../../files/chunk.ts";
+import { countFromZero } from "../../files/formats/libsvm.ts";
 import type { Batch, FileOptions } from "../../files/index.ts";
 import { openBatches } from "../../files/node/open.ts";
 import type { Model } from "../../model/model.ts";
@@ -112,8 +113,8 @@ function sparseRows({ data, locate }: Batch, isZeroBased: boolean): SparseMatrix
   const matrix = data as SparseMatrix;
   if (isZeroBased) return matrix;
   const indices = matrix.indices as Int32Array;
-  for (let entry = 0; entry < indices.length; entry++) {
-    if (indices[entry]-- > 0) continue;
+  if (countFromZero(indices)) {
+    const entry = indices.indexOf(-1);
     const row = (matrix.indptr as Int32Array).findIndex((start) => start > entry) - 1;
     throw badData(
       `${locate(row)} has index 0, but indices count from 1 here. If they count from 0, begin with \`zeroBased\`.`,
@@ -153,7 +154,7 @@ export async function learnCommand(path: string, flags: LearnFlags): Promise<voi
     const named = [target, weights, offset, features, categorical, options.ignore].flatMap((name) => name ?? []);
     const needed = features && target !== undefined ? named : undefined;
     const onProgress = readingProgress("Learning", progress);
-    for await (const batch of openBatches(path, { ...reading, onProgress }, { needed })) {
+    for await (const batch of openBatches(path, { ...reading, onProgress }, { needed, isBrief: true })) {
       const { data, labels, locate, rowCount } = batch;
       notes.push(...batch.notes);
       if (rowCount === 0) continue;

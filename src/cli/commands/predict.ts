@@ -1,7 +1,6 @@
 import { distinctNames } from "../../files/chunk.ts";
 import type { Batch, FileOptions } from "../../files/index.ts";
 import { openBatches } from "../../files/node/open.ts";
-import { joinLines, type Part } from "../../files/scan/join.ts";
 import type { Model } from "../../model/model.ts";
 import { predict, predictProbabilities } from "../../model/predict.ts";
 import { formatCount } from "../../statistics/format.ts";
@@ -11,7 +10,7 @@ import { print, printNotes } from "../io/output.ts";
 import { readingProgress, withProgress } from "../io/progress.ts";
 import { readModel } from "../io/read-model.ts";
 import { csvCell } from "../text/csv.ts";
-import { cellsPart, columnPart, numbersPart } from "../text/csv-lines.ts";
+import { cellsPart, columnPart, joinLines, numbersPart, type Part } from "../text/csv-lines.ts";
 
 export interface PredictFlags extends Omit<FileOptions, "offset">, Pick<IntervalOptions, "interval" | "level"> {
   probabilities?: boolean;
@@ -72,7 +71,11 @@ export async function predictCommand(modelPath: string, path: string, flags: Pre
   await withProgress(async (progress) => {
     // Rows on a terminal show the progress themselves, and a bar would be drawn through them.
     const onProgress = process.stdout.isTTY ? undefined : readingProgress("Predicting", progress);
-    for await (const batch of openBatches(path, { ...reading, model, onProgress }, { isLive: true, echo: true })) {
+    for await (const batch of openBatches(
+      path,
+      { ...reading, model, onProgress },
+      { isLive: true, isBrief: true, echo: true },
+    )) {
       const { header, rowCount, data, echo } = batch;
       for (const note of batch.notes) notes.add(note);
       const heading = width === undefined ? headerLine(header, additions) : "";
@@ -91,7 +94,7 @@ export async function predictCommand(modelPath: string, path: string, flags: Pre
         model.classes ? cellsPart(predictions) : numbersPart(predictions as (number | null)[]),
         ...additions.flatMap((addition) => addition.parts(data)),
       ];
-      const lines = joinLines(parts, rowCount, csvCell);
+      const lines = joinLines(parts, rowCount);
       await print(heading ? Buffer.concat([Buffer.from(heading), lines]) : lines);
     }
   });

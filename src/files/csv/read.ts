@@ -138,7 +138,7 @@ export async function* readCsv(
     if (fault && (fault === faults.strayQuote || turn.last || unfinished.length > rowLimit)) throw unclosedQuote(line);
     const { names, hint } = layout;
     const header = layout.named && layout.header;
-    const allCells = batching && cellsOnRequest(rows.slice(), task);
+    const allCells = batching && cellsOnRequest(batching.isBrief ? rows : rows.slice(), task);
     yield { names, header, hint, allCells, columns, places, unit: "Line", echo: batching?.echo ? echo : undefined };
   }
   if (comments > 0) host.notes.add(`Left out ${counted(comments, "comment line")} among the rows, starting with #.`);

@@ -20,6 +20,13 @@ export function knownBase({ zeroBased, model }: FileOptions): number | undefined
   return fromZero === undefined ? undefined : fromZero ? 0 : 1;
 }
 
+/** Takes 1 from each index, and returns whether one was 0. */
+export function countFromZero(indices: Int32Array): boolean {
+  let signs = 0;
+  for (let entry = 0; entry < indices.length; entry++) signs |= --indices[entry];
+  return signs < 0;
+}
+
 export function zeroIndex({ indices, indptr, rowLines }: SparseChunk): Error {
   const entry = indices.indexOf(0);
   const line = rowLines[indptr.findIndex((start) => start > entry) - 1];

@@ -6,7 +6,7 @@ import type { SparseMatrix } from "../../table/input.ts";
 import { matrixDesign } from "../../table/matrix.ts";
 import { badData } from "../../table/messages.ts";
 import { splitColumns } from "../../table/sparse-matrix.ts";
-import type { SparseChunk } from "../formats/libsvm.ts";
+import { countFromZero, type SparseChunk } from "../formats/libsvm.ts";
 import { PagedList } from "./paged-list.ts";
 import type { Storage } from "./storage.ts";
 
@@ -129,7 +129,7 @@ export class SparseStore {
     this.data.copy(starts[start], starts[end], block.values, first);
     for (let row = 1; row <= end - start; row++) block.starts[at + row] = first + starts[start + row] - starts[start];
     const last = block.starts[at + end - start];
-    if (base > 0) for (let entry = first; entry < last; entry++) indices[entry]--;
+    if (base > 0) countFromZero(indices.subarray(first, last));
   }
 }
 

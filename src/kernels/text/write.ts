@@ -4,7 +4,7 @@ import { comma, copyBytes, lineFeed, point, quote, space } from "./characters";
 import { numberEnd, readDecimal } from "./decimal";
 import { copyText } from "./listing";
 
-/** UTF-8 has neither byte. They agree with files/scan/join.ts. */
+/** UTF-8 has neither byte. They agree with cli/text/csv-lines.ts. */
 const doubtStart: u32 = 0xfe;
 const doubtEnd: u32 = 0xff;
 

@@ -42,7 +42,10 @@ export function cellsPart(cells: ArrayLike<unknown>): Part {
 
 /** A column of a file as cells of CSV. */
 export function columnPart(column: ChunkColumn): Part {
-  if ("length" in column) return cellsPart(column);
+  if ("length" in column) {
+    const cells = Array.from(column);
+    return cells.every((cell) => typeof (cell ?? 0) === "number") ? numbersPart(cells as number[]) : cellsPart(cells);
+  }
   if ("codes" in column) return keyedPart(column.codes, (code) => column.cells[code]);
   const { values, kind = "number" } = column;
   return kind === "number" ? numbersPart(toList(values)) : keyedPart(values, (value) => readyCell(value, kind));

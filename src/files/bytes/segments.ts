@@ -15,12 +15,13 @@ export interface Segment {
 const firstSize = 128 * 1024;
 /** The last segment holds at least this much, so that a footer is never split from the end. */
 const tailSize = 4096;
+const longLine = 4096;
 
 /** Just past the last line end before `end`, or 0. It never parts a carriage return from its line feed. */
 function lastBreak(bytes: Uint8Array, end: number): number {
-  let at = end;
-  while (at > 0 && bytes[at - 1] !== 10 && (bytes[at - 1] !== 13 || bytes[at] === 10)) at--;
-  return at;
+  const afterFeed = bytes.subarray(0, Math.max(0, end)).lastIndexOf(10) + 1;
+  const rest = bytes.subarray(afterFeed, Math.max(0, bytes[end] === 10 ? end - 1 : end));
+  return afterFeed + rest.lastIndexOf(13) + 1;
 }
 
 /**
@@ -35,6 +36,7 @@ export async function* segments(
   let buffer = new Uint8Array(firstSize);
   let length = 0;
   let isFirst = true;
+  let size = megabyte;
   for await (const piece of bytes) {
     // A line feed may yet follow a last carriage return.
     const arrived = piece === pause ? lastBreak(buffer, length - Number(buffer[length - 1] === 13)) : 0;
@@ -54,13 +56,14 @@ export async function* segments(
       const overlong = cut === 0 && length > rowLimit;
       if (overlong) cut = length - tailSize;
       if (isFirst && length < rowLimit && !hasLines(buffer, cut, 20)) cut = 0;
+      // Each column has a cost in each segment, so long rows get longer ones.
+      if (isFirst && cut - lastBreak(buffer, cut - 1) > longLine) size = 4 * megabyte;
       const room =
         cut === 0
           ? Math.min(2 * length, rowLimit + 2 * tailSize)
-          : Math.max(megabyte, Math.min(2 * (length - cut), rowLimit + 2 * tailSize));
-      const next = new Uint8Array(
-        spare.at(-1)?.byteLength === room ? (spare.pop() as ArrayBuffer) : new ArrayBuffer(room),
-      );
+          : Math.max(size, Math.min(2 * (length - cut), rowLimit + 2 * tailSize));
+      const used = spare.pop();
+      const next = new Uint8Array(used?.byteLength === room ? used : new ArrayBuffer(room));
       next.set(buffer.subarray(cut, length));
       length -= cut;
       if (cut > 0) {

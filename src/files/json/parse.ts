@@ -34,7 +34,7 @@ const stringOrLongWhole = new RegExp(`${quoted.source}|${longWhole.source}`, "g"
 
 /** Puts quotes around whole numbers that a double cannot keep, such as identifiers, so that their digits last. */
 export function keepDigits(text: string): string {
-  if (!/\d{16}(?<![\d.]\d{16})/.test(text)) return text;
+  if (!/[ :,[-]\d{16}/.test(text)) return text;
   return text.replace(stringOrLongWhole, (found) =>
     found[0] === '"' || Number.isSafeInteger(+found) ? found : `"${found}"`,
   );

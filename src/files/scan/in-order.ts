@@ -66,7 +66,7 @@ export async function* scanInOrder<Given extends Task>(
         await waiting;
         refuseIfAborted(host.options.signal);
         yield turn;
-        if (turn.bytes.buffer.byteLength === megabyte) spareInputs.push(turn.bytes.buffer);
+        if (!turn.paused) spareInputs.push(turn.bytes.buffer);
         if (turn.done) spareOutputs.push(turn.done.scanned.buffer);
       }
     }

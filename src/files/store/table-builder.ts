@@ -1,5 +1,5 @@
 import { finishColumns, type ReadOptions } from "../../table/column-builder.ts";
-import type { Column, Table } from "../../table/table.ts";
+import type { Column, Reading, Table } from "../../table/table.ts";
 import type { Chunk, Mode } from "../chunk.ts";
 import { FileColumn } from "./file-column.ts";
 import { PagedList } from "./paged-list.ts";
@@ -26,10 +26,12 @@ export class TableBuilder {
   private scratch = new Float64Array(0);
   private readonly storage: Storage;
   private readonly options: ReadOptions;
+  private readonly readings: Map<string, Reading>;
 
   constructor(storage: Storage, options: ReadOptions) {
     this.storage = storage;
     this.options = options;
+    this.readings = new Map(options.readings?.map((reading) => [reading.name, reading]));
   }
 
   /** How a wanted column should come in the next chunk. */
@@ -54,7 +56,7 @@ export class TableBuilder {
     columns.forEach((cells, column) => {
       if (!cells || this.growing[column]?.filling === false) return;
       const asked = this.mode(column);
-      this.growing[column] ??= this.start(new FileColumn(names[column], this.options));
+      this.growing[column] ??= this.start(names[column]);
       const growing = this.growing[column];
       const { builder, values } = growing;
       while (values.length < this.rowCount) {
@@ -76,7 +78,7 @@ export class TableBuilder {
     );
     this.columns = finished.map(({ column }) => column);
     finished.forEach(({ column, again }, at) => {
-      const fresh = again && this.start(new FileColumn(column.name, this.options, column), "cells");
+      const fresh = again && this.start(column.name, column);
       Object.assign(present[at], fresh ?? { filling: false });
     });
     const done = finished.every(({ again }) => !again);
@@ -108,8 +110,14 @@ export class TableBuilder {
 
   private readonly locate = (row: number): string => `${this.last?.unit} ${this.places?.read(row, row + 1)[0]}`;
 
-  private start(builder: FileColumn, mode?: Mode): Growing {
-    return { builder, values: this.newList(), filling: true, mode };
+  /** `settled` is what an earlier pass found. */
+  private start(name: string, settled?: Reading): Growing {
+    const { categorical, target, loss, decimal, dateOrder } = this.options;
+    // Given every column's reading, each would search them all.
+    const saved = this.readings.get(name);
+    const options = { categorical, target, loss, decimal, dateOrder, readings: saved && [saved] };
+    const builder = new FileColumn(name, options, settled);
+    return { builder, values: this.newList(), filling: true, mode: settled && "cells" };
   }
 
   private newList(): PagedList<Float64Array> {

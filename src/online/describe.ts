@@ -10,7 +10,7 @@ import { classifies, sortLabels } from "../table/labels.ts";
 import { counted, listSome, show } from "../table/messages.ts";
 import { planTerms } from "../table/plan-terms.ts";
 import type { Engine } from "./engine.ts";
-import type { Field, Schema } from "./schema.ts";
+import { type Field, isSorted, type Schema } from "./schema.ts";
 
 interface Layout extends Pick<Description, "features" | "inputs" | "terms"> {
   /** The learner's column for each feature. */
@@ -130,6 +130,7 @@ export function describeModel(schema: Schema, engine: Engine | undefined): Model
     notes.push(
       `These are constant so far, or depend on earlier terms, and have coefficient 0: ${listSome(unused.map(show))}.`,
     );
+  if (isSorted(schema.state)) notes.push("The rows came sorted by class, so this leans to the last one. Shuffle them.");
   if (forget > 0) notes.push(`Each row has lost ${forget} of its weight with every row after it.`);
   const status = isExact && late.length === 0 ? "converged" : "stopped";
   if (status === "stopped")

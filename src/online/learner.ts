@@ -10,7 +10,7 @@ import { checkLearnerOptions, type LearnerOptions } from "./options.ts";
 import { type LearnOptions, readMatrix } from "./read-matrix.ts";
 import { readTable } from "./read-table.ts";
 import { aimOf, type Row } from "./rule.ts";
-import { type Examples, Schema } from "./schema.ts";
+import { type Examples, Schema, type SchemaState } from "./schema.ts";
 import { checkState, type LearnerState } from "./state.ts";
 
 /**
@@ -54,7 +54,7 @@ function checkExtras(extras: unknown): LearnOptions {
 }
 
 class OnlineLearner implements Learner {
-  private readonly schema: Schema;
+  readonly schema: Schema;
   private engine?: Engine;
 
   constructor(schema: Schema, saved?: EngineState) {
@@ -108,10 +108,12 @@ class OnlineLearner implements Learner {
       offset: 0,
     };
     const isAscending = !this.schema.state.fields;
+    const hasClasses = this.schema.state.classes.length > 0;
     for (let at = 0; at < count; at++) {
       row.weight = weights ? weights[at] : 1;
       if (row.weight === 0) continue;
       row.target = targets[at];
+      if (hasClasses) this.schema.follow(row.target);
       row.offset = offsets ? offsets[at] : 0;
       if (starts) {
         row.firstIndex = starts[at];
@@ -165,4 +167,9 @@ export function createLearner(options?: LearnerOptions): Learner {
 export function restoreLearner(state: unknown): Learner {
   const { options, schema, engine } = checkState(state);
   return new OnlineLearner(new Schema(options, schema), engine);
+}
+
+/** What a learner has found out about its data, without the copy of its parameters that `toJSON` makes. */
+export function schemaOf(learner: Learner): SchemaState {
+  return (learner as OnlineLearner).schema.state;
 }

@@ -35,6 +35,8 @@ export interface SchemaState {
   droppedRows: number;
   /** The column for whose missing cell a row was last dropped. */
   lastGap?: string;
+  /** The class and the length of each run of rows, for as long as no class has had a second. */
+  streaks?: [position: number, length: number][];
 }
 
 export type Locate = (row: number) => string;
@@ -67,7 +69,7 @@ export class Schema {
 
   constructor(options: LearnerOptions, state?: SchemaState) {
     this.options = options;
-    this.state = state ?? { width: 0, classes: [...(options.classes ?? [])], droppedRows: 0 };
+    this.state = state ?? { width: 0, classes: [...(options.classes ?? [])], droppedRows: 0, streaks: [] };
   }
 
   /** Runs some reading, and undoes its changes if it throws. */
@@ -117,6 +119,15 @@ export class Schema {
     return this.push(labels, label);
   }
 
+  /** Follows the order of a classifier's rows. */
+  follow(position: number): void {
+    const { streaks } = this.state;
+    const last = streaks?.at(-1);
+    if (last?.[0] === position) last[1]++;
+    else if (streaks?.some(([other]) => other === position)) delete this.state.streaks;
+    else streaks?.push([position, 1]);
+  }
+
   /** The loss asked for, or else the one that the first target calls for. */
   settleLoss(holdsLabels: boolean): LossName {
     const { options, state } = this;
@@ -147,4 +158,9 @@ export class Schema {
     }
     return position;
   }
+}
+
+/** Whether the rows have come class by class, in runs too long for chance. One pass then leans to the last class. */
+export function isSorted({ streaks = [] }: SchemaState): boolean {
+  return streaks.filter(([, length]) => length >= 20).length > 1;
 }

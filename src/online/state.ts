@@ -51,6 +51,7 @@ function stateSchema(): v.GenericSchema {
     hasOffset: v.optional(v.boolean()),
     droppedRows: count,
     lastGap: v.optional(v.string()),
+    streaks: v.optional(v.array(v.strictTuple([count, count]))),
   });
   const ledger = v.object({
     ...v.entriesFromList(["width", "rows"], count),

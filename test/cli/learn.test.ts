@@ -65,3 +65,17 @@ test("a file that is no state is not overwritten", () => {
   const { status, stderr } = run(["learn", "examples/simple.csv", "--state", scratch("notes.txt", "mine")]);
   expect([status, stderr, read("notes.txt")]).toEqual([1, expect.stringContaining("is not JSON"), "mine"]);
 });
+
+test("rows sorted by class are refused, unless they go to a state, which names them", () => {
+  const rows = (label) => Array.from({ length: 30 }, (_, row) => `${row % 7},${label}\n`).join("");
+  const sorted = `x,y\n${rows("no")}${rows("yes")}`;
+  expect(run(["learn", "-"], sorted)).toMatchObject({ status: 1, stderr: expect.stringMatching(/sorted by class/) });
+  const args = ["learn", "-", "--state", scratch("sorted.json")];
+  expect(run(args, sorted)).toMatchObject({ status: 0, stderr: expect.stringMatching(/sorted by class/) });
+  expect(run(args, "x,y\n1,no\n2,yes\n").stderr).not.toMatch(/sorted/);
+});
+
+test("--classes names the labels, and a message names the learner's flags", () => {
+  expect(runJson(["learn", "-", "--classes", "3,7"], "x,y\n1,3\n2,3\n").classes).toEqual([3, 7]);
+  expect(run(["learn", "-", "--forget", "0.99"], "x,y\n1,3\n").stderr).toMatch(/Option --forget must be/);
+});

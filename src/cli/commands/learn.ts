@@ -5,9 +5,9 @@ import { countFromZero } from "../../files/formats/libsvm.ts";
 import type { Batch, FileOptions } from "../../files/index.ts";
 import { openBatches } from "../../files/node/open.ts";
 import type { Model } from "../../model/model.ts";
-import { createLearner, type Learner, restoreLearner } from "../../online/learner.ts";
+import { createLearner, type Learner, restoreLearner, schemaOf } from "../../online/learner.ts";
 import { checkLearnerOptions, type LearnerOptions } from "../../online/options.ts";
-import type { Field } from "../../online/schema.ts";
+import { type Field, isSorted } from "../../online/schema.ts";
 import type { LearnerState } from "../../online/state.ts";
 import { formatCount } from "../../statistics/format.ts";
 import { chooseColumns } from "../../table/choose-columns.ts";
@@ -167,9 +167,15 @@ export async function learnCommand(path: string, flags: LearnFlags): Promise<voi
   });
   if (!learner) throw badData("The data has no rows.");
   if (rowsRead > 0 && learner.rows === before) {
-    const { lastGap } = learner.toJSON().schema;
+    const { lastGap } = schemaOf(learner);
     throw badData(
       `No row was learned, since each has ${lastGap === undefined ? "weight 0" : `a missing cell, the last in column ${show(lastGap)}`}.`,
+    );
+  }
+  // A state may yet be given other rows, and one that forgets is meant to follow the latest.
+  if (statePath === undefined && !options.forget && isSorted(schemaOf(learner))) {
+    throw badData(
+      'The rows are sorted by class, so one pass would lean to the last. Shuffle them, or use "fall-line fit".',
     );
   }
 

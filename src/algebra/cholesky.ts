@@ -118,18 +118,19 @@ export function range(end: number): number[] {
   return list;
 }
 
-/** The factor of a matrix that may be singular. A direction with no curvature is given `floor` of its diagonal. */
+/** The factor of a matrix that may be singular. A column with at most `least` of its diagonal left is given `floor` of it. */
 export function factoriseFloored(
   matrix: Float64Array,
   columns: readonly number[] = range(Math.sqrt(matrix.length)),
   floor = 1e-8,
+  least = 1e-15,
 ): Triangle {
   const width = Math.sqrt(matrix.length);
   let steepest = 1e-290;
   for (const column of columns) steepest = Math.max(steepest, matrix[column * width + column]);
   return factorise(matrix, columns, (left, column) => {
     const diagonal = matrix[column * width + column];
-    return left > 1e-15 * diagonal ? left : floor * (diagonal > 0 ? diagonal : Math.min(steepest, 1));
+    return left > least * diagonal ? left : floor * (diagonal > 0 ? diagonal : Math.min(steepest, 1));
   }).factor;
 }
 

@@ -56,7 +56,10 @@ export interface LossRequest extends Scoring {
   sample?: number;
 }
 
-/** The sum of f^2 z z', where z = whitening * u, and f is w times the loss's slope, over 1 - w z'z with leverage. */
+/**
+ * The sum of f^2 z z', where z = whitening * u, and f is w times the loss's slope, over 1 - w z'z with leverage. A row
+ * with leverage 1 has no slope to show, and its f is `delta` times the root of w.
+ */
 export interface SandwichRequest extends Scoring {
   kind: "sandwich";
   /** Row-major: `size` rows, each with an entry for the constant and for each term. */
@@ -141,7 +144,7 @@ export interface Answers {
   /** The sums of w r^2 and w r u. */
   residuals: { squares: number; products: Float64Array };
   loss: LossSums;
-  /** `lone` counts the rows with leverage 1, which are left out. */
+  /** `lone` counts the rows with leverage 1. */
   sandwich: { matrix: Float64Array; lone: number };
   median: number;
   epoch: Float64Array;

@@ -156,7 +156,7 @@ export function* finish(result: Result): Task<Model> {
     const lone = yield* addUncertainty(model.statistics, fitted, information, options.errors ?? "classical");
     if (lone > 0)
       model.notes.push(
-        `The robust errors leave out ${counted(lone, "row")} that the fit is bound to pass through, so those of the terms that only such rows have are too small.`,
+        `The robust errors use the common variance for ${counted(lone, "row")} that the fit is bound to pass through.`,
       );
   }
   const { deviance = 0, residualDegrees, uncertainty } = model.statistics;

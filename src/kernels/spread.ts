@@ -2,6 +2,7 @@
 import { firstEntry, gather, roomOf, rowAt, scaleRow, scoresOf, targetsOf, weightsOf } from "./chunk";
 import {
   CHUNK,
+  DELTA,
   DENSE_COLUMNS,
   HISTOGRAM_BINS,
   INDICES,
@@ -18,7 +19,7 @@ import {
   WITH_LEVERAGE,
 } from "./layout";
 import { both, multiplyAdd, total } from "./math";
-import { add, addPair, address, at, clear, get, getPair, word } from "./memory";
+import { add, addPair, address, at, clear, get, getPair, word, wordAt } from "./memory";
 import { lossOfChunk } from "./objective";
 import { addPanels, packedAt } from "./products";
 import { scoreChunk } from "./scores";
@@ -49,7 +50,7 @@ function whiten(task: usize, row: i32, u: usize, z: usize): f64 {
 
 /**
  * Sums: the totals, then f^2 z z', where z is the whitened row and f its weight times its slope, over 1 - w z'z if
- * leverage counts. A row with leverage 1 has no such f; the value counts them.
+ * leverage counts. A row with leverage 1 has no such f, and takes delta times the root of w. The value counts them.
  */
 export function sandwich(task: usize): void {
   const size = word(task, WHITENED_WIDTH);
@@ -65,7 +66,11 @@ export function sandwich(task: usize): void {
       const leverage = weight * whiten(task, rowAt(task, place), u, z);
       const room = word(task, WITH_LEVERAGE) ? 1 - leverage : 1;
       if (room < 1e-9) add(sums, VALUE, 1);
-      const factor = both(room < 1e-9 ? 0 : (weight * get(scoresOf(task, 0), CHUNK + place)) / room);
+      const factor = both(
+        room < 1e-9
+          ? sqrt(weight) * load<f64>(wordAt(task, DELTA))
+          : (weight * get(scoresOf(task, 0), CHUNK + place)) / room,
+      );
       for (let index = 0; index < size; index += 2) {
         v128.store(packedAt(panels + ((<usize>place) << 5), index), f64x2.mul(factor, getPair(z, index)));
       }

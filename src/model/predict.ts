@@ -63,5 +63,9 @@ export function predictProbabilities(model: Model, data: unknown, options?: Pred
   const { loss } = checkParameters(model);
   if (loss !== "logistic")
     throw badOption(`The ${loss} loss gives no probabilities. Use predict, or the logistic loss.`);
-  return mapRows(model, data, options, (scores, row) => logProbabilities(scores, row).map(Math.exp));
+  return mapRows(model, data, options, (scores, row) => {
+    const shares = logProbabilities(scores, row);
+    for (let position = 0; position < shares.length; position++) shares[position] = Math.exp(shares[position]);
+    return shares;
+  });
 }

@@ -142,13 +142,15 @@ export function chosenClass(scores: readonly Float64Array[], row: number): numbe
 
 /** The logarithm of each class's probability under the logistic loss. It stays finite at any score. */
 export function logProbabilities(scores: readonly Float64Array[], row: number): number[] {
-  const all = scores.length === 1 ? [0, scores[0][row]] : scores.map((run) => run[row]);
+  const logs = scores.length === 1 ? [0, scores[0][row]] : scores.map((run) => run[row]);
   const best = chosenClass(scores, row);
-  const top = all[best];
-  const logTotal = Math.log1p(
-    all.reduce((sum, score, position) => (position === best ? sum : sum + Math.exp(score - top)), 0),
-  );
-  return all.map((score) => score - top - logTotal);
+  const top = logs[best];
+  let rest = 0;
+  for (let position = 0; position < logs.length; position++)
+    if (position !== best) rest += Math.exp(logs[position] - top);
+  const logTotal = Math.log1p(rest);
+  for (let position = 0; position < logs.length; position++) logs[position] = logs[position] - top - logTotal;
+  return logs;
 }
 
 /** Whether a regression's prediction is e to the power of its score. */

@@ -8,7 +8,7 @@ import { type Evaluation, lassoChange, type Objective } from "./objective.ts";
 import type { Scaling } from "./scaling.ts";
 import type { Survey } from "./survey.ts";
 
-/** The mean squared loss near an anchor, which is all that there is to know of it. Steps on it read no rows. */
+/** The mean loss near an anchor, which for the squared loss is all that there is to know. Steps on it read no rows. */
 export class Quadratic {
   readonly anchor: Float64Array;
   readonly value: number;
@@ -141,7 +141,8 @@ export class Problem implements Objective {
     if (!quadratic) return this.readRows(point, withCurvature);
     const away = plus(point, -1, quadratic.anchor);
     const gradient = addTo(multiply(quadratic.curvature, away), 1, quadratic.gradient);
-    const value = Math.max(0, quadratic.value + (dot(away, gradient) + dot(away, quadratic.gradient)) / 2);
+    const raw = quadratic.value + (dot(away, gradient) + dot(away, quadratic.gradient)) / 2;
+    const value = this.parts.loss === "squared" ? Math.max(0, raw) : raw;
     return ready(
       this.penalise({ point, value, gradient, curvature: this.quadraticCurvature(quadratic), sums: undefined }),
     );

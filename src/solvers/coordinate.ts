@@ -1,11 +1,22 @@
 // Minimises g . d + d' H d / 2 + sum of lasso[j] * |x[j] + d[j]| over d. Coordinate descent finds which parameters are
 // zero, and a linear solve on the rest gives the last digits, which on correlated columns it would take ages to reach.
-import { factoriseFloored, solve } from "../algebra/cholesky.ts";
+import { factoriseFloored, solve, type Triangle } from "../algebra/cholesky.ts";
 import { copy, largest, plus, zeros } from "../base/vector.ts";
 import { type Evaluation, shrink } from "../objective/objective.ts";
 
 const mostRounds = 500;
 const quickRounds = 3;
+
+const lastFactors = new WeakMap<Float64Array, [support: string, factor: Triangle]>();
+
+/** A step and its judge meet the same support, and on a path so do neighbouring strengths. */
+function factorOn(curvature: Float64Array, support: number[]): Triangle {
+  let last = lastFactors.get(curvature);
+  // A softmax can have a whole line of minima. Rounding along it must not pass for curvature, or the step is noise.
+  if (last?.[0] !== `${support}`) last = [`${support}`, factoriseFloored(curvature, support, 1e-8, 1e-12)];
+  lastFactors.set(curvature, last);
+  return last[1];
+}
 
 class Descent {
   readonly point: Float64Array;
@@ -44,7 +55,7 @@ class Descent {
     const slope = zeros(support.length);
     for (const [place, index] of support.entries())
       slope[place] = gradient[index] + Math.sign(point[index]) * lasso[index];
-    const step = solve(factoriseFloored(curvature, support), slope);
+    const step = solve(factorOn(curvature, support), slope);
     let share = 1;
     let blocking = -1;
     for (const [place, index] of support.entries()) {

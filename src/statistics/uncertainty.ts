@@ -10,6 +10,7 @@ import type { Fitted } from "./fit-statistics.ts";
 function* middleOfSandwich(
   { loss, survey, scaling, point }: Fitted,
   inverse: Triangle,
+  dispersion: number,
 ): Task<{ middle: Float64Array; lone: number }> {
   const { size } = inverse;
   const whitening = scaling.expand(inverse.entries, scaling.centres, scaling.spreads, survey.weight ** -0.5);
@@ -19,7 +20,7 @@ function* middleOfSandwich(
     kind: "sandwich",
     frame: scaling.frame,
     parameters,
-    delta: 0,
+    delta: 2 * Math.sqrt(dispersion),
     whitening,
     size,
     withLeverage: isSquared,
@@ -93,7 +94,7 @@ export function centreClasses(rows: Float64Array, outputs: number, width: number
  * Adds standard errors to the statistics of an unpenalised minimum.
  *
  * @param information The factor of the information in a unit of weight, before any dispersion.
- * @returns How many rows robust errors had to leave out.
+ * @returns How many rows have no residual for robust errors to go by.
  */
 export function* addUncertainty(
   statistics: FitStatistics,
@@ -109,7 +110,7 @@ export function* addUncertainty(
   let rows = inverse.entries;
   let lone = 0;
   if (errors === "robust" && dispersion > 0) {
-    const sandwich = yield* middleOfSandwich(fitted, inverse);
+    const sandwich = yield* middleOfSandwich(fitted, inverse, dispersion);
     const root = factoriseFloored(sandwich.middle);
     rows = zeros(size * size);
     for (let column = 0; column < size; column++) {

@@ -183,6 +183,7 @@ export function describeTable(
   const classes = [...classWeights.keys()];
   checkClasses(classes, rowCount - droppedRows, targetReading.name);
   description.classes = sortLabels(classes);
+  notes.push(...noteLookalikes({ ...targetReading, levels: classes }));
   const classFactors = options.classWeight && balancingFactors(classes.map((label) => classWeights.get(label) ?? 0));
   return { description, loss, droppedRows, notes, classFactors };
 }

@@ -159,7 +159,8 @@ export class SqlSource {
     const layers: Layer[] = request.withLeverage
       ? [whitened, { room: `1 - w * ${joined(squares, "+")}` }]
       : [{ room: "1" }];
-    layers.push({ pull: `CASE WHEN room < 1e-9 THEN 0 ELSE w * (${spelled.slopes[0]}) / room END` });
+    const typical = `sqrt(w) * ${dialect.number(request.delta)}`;
+    layers.push({ pull: `CASE WHEN room < 1e-9 THEN ${typical} ELSE w * (${spelled.slopes[0]}) / room END` });
     const sums = [timesSquare("pull * pull"), alone("CASE WHEN room < 1e-9 THEN w / w END")];
     const [middle, [lone]] = await this.sum(extend(sql, layers, dialect), entries, sums);
     const middleRows = vectorsIn(middle, this.size);

@@ -33,6 +33,7 @@ export default defineConfig([
       "files-worker": "src/files/node/worker.ts",
     },
     dts: true,
+    define: { SMALL_BUILD: "undefined" },
     // Less text loads sooner. Names are kept, so that stack traces and profiles can be read.
     minify: { mangle: false },
     plugins: [deferSpecialFunctions()],
@@ -44,7 +45,7 @@ export default defineConfig([
     outDir: "dist/browser",
     dts: false,
     tsconfig: "tsconfig.browser.json",
-    define: { "globalThis.process": "undefined" },
+    define: { SMALL_BUILD: "true" },
     plugins: [
       shortNames(Object.values(portable), /\/src\/(?!plot|sql|files|online|minimize|statistics\/special)/),
       deferSpecialFunctions(),

@@ -97,6 +97,9 @@ export class Families {
       }
       return;
     }
+    // A library's object may have more than its type declares.
+    if (from.isClassOrInterface() && isBorrowed(from.symbol))
+      for (const property of to.getProperties()) this.fix([property], property.name);
     const all = [...from.getProperties(), ...to.getProperties()];
     if (this.join(all)) {
       this.relateProperties(from, to, all);

@@ -1,4 +1,4 @@
-import { mayBeNode } from "../base/platform.ts";
+import { isFullBuild } from "../base/build.ts";
 import { copyRange, type TypedNumbers, zeros } from "../base/vector.ts";
 import * as layout from "../kernels/layout.ts";
 import type { Block, Rows } from "./rows.ts";
@@ -46,26 +46,28 @@ export function allocateBlock(
     targets: doubles(layout.TARGETS, capacity),
     weights: rows.weighted ? doubles(layout.WEIGHTS, capacity) : none,
     offsets: rows.hasOffset ? doubles(layout.OFFSETS, capacity) : none,
-    copy: mayBeNode ? copyToShared : undefined,
+    copy: isFullBuild ? copyToShared : undefined,
   };
 }
 
-/** Reads rows `start` up to `end` into a new block, outside the kernels' memory. */
-export function readBlock(rows: Rows, start: number, end: number): Block {
-  const count = end - start;
-  const isSparse = rows.sparseColumns > 0;
-  const entries = isSparse ? rows.entries(start, end) : 0;
-  const block: Block = {
-    dense: zeros(count * rows.denseColumns),
+/** A block outside the kernels' memory, whose rows have a weight of 1 until they are given another. */
+export function emptyBlock(count: number, denseValues: number, entries: number): Block {
+  return {
+    dense: zeros(denseValues),
     remainders: undefined,
-    starts: isSparse ? new Int32Array(count + 1) : noWords,
-    indices: isSparse ? new Int32Array(entries) : noWords,
+    starts: new Int32Array(count + 1),
+    indices: new Int32Array(entries),
     values: zeros(entries),
     targets: zeros(count),
     weights: zeros(count).fill(1),
     offsets: zeros(count),
     copy: undefined,
   };
+}
+
+/** Reads rows `start` up to `end` into a new block. */
+export function readBlock(rows: Rows, start: number, end: number): Block {
+  const block = emptyBlock(end - start, (end - start) * rows.denseColumns, rows.entries(start, end));
   for (let from = start, step = Math.max(rows.grain, 2048); from < end; from += step) {
     rows.read(from, Math.min(from + step, end), block, from - start);
   }
@@ -113,12 +115,9 @@ export function keptRows(rows: Rows): Rows {
 
 /** The same rows, with no weight on those that `keep` turns down. */
 export function maskRows(rows: Rows, keep: (row: number) => boolean): Rows {
-  const { count, denseColumns, sparseColumns, places, hasOffset, derived, grain } = rows;
   return {
-    ...{ count, denseColumns, sparseColumns, places, hasOffset, derived, grain },
+    ...rows,
     weighted: true,
-    entries: (start: number, end: number): number => rows.entries(start, end),
-    checkFinite: (): void => rows.checkFinite(),
     read(start: number, end: number, block: Block, at: number): void {
       rows.read(start, end, block, at);
       for (let row = start, place = at; row < end; row++, place++) {

@@ -1,4 +1,4 @@
-import { mayBeNode } from "../base/platform.ts";
+import { isFullBuild } from "../base/build.ts";
 import * as layout from "../kernels/layout.ts";
 import { allocateBlock, allocateField } from "./blocks.ts";
 import type { Rows } from "./rows.ts";
@@ -113,7 +113,7 @@ export function runPass(pass: Pass, first: number, end: number, threads: number,
   else result.fill(0);
   const add = (sums: number): void =>
     (pass.combine === "add" ? kernels.addSums : kernels.addExtendedSums)(total, sums, length);
-  if (mayBeNode && threads > 1) {
+  if (isFullBuild && threads > 1) {
     const work: BlockWork = {
       length,
       own,

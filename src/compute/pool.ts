@@ -1,7 +1,8 @@
 import { FallLineError } from "../base/error.ts";
 import * as layout from "../kernels/layout.ts";
+import { encoded } from "./generated/queue.ts";
 import type { Scratch } from "./scratch.ts";
-import { pageBytes } from "./workspace.ts";
+import { compile, pageBytes } from "./workspace.ts";
 
 /** The queue of tasks lies at the start of the scratch memory, on cache lines of its own. */
 const queue = pageBytes;
@@ -17,8 +18,9 @@ const patienceSeconds = 120;
 /** A worker's loop is a kernel, so it needs no file of its own, and works from inside a bundle too. */
 function workerSource(): string {
   return `
-import("node:worker_threads").then(({ workerData: { module, memory, queue, worker } }) => {
-  const { serve } = new WebAssembly.Instance(module, { env: { memory } }).exports;
+import("node:worker_threads").then(({ workerData: { modules, memory, queue, worker } }) => {
+  const { exports } = new WebAssembly.Instance(modules[0], { env: { memory } });
+  const { serve } = new WebAssembly.Instance(modules[1], { env: { memory }, queue: exports }).exports;
   try {
     serve(queue, worker);
   } finally {
@@ -33,11 +35,11 @@ const sharedPassWork = 1e6;
 const workerWork = 1.5e8;
 let workSoFar = 0;
 
-/** How many threads to use for a pass of this many multiplications. Before Node 20.16 its modules are out of reach. */
+/** How many threads to use for a pass of this many multiplications. There is one wherever Node's modules are out of reach. */
 export function threadsFor(work: number, asked: number | undefined): number {
   if (work >= sharedPassWork) workSoFar += work;
   if (asked === undefined && (work < sharedPassWork || workSoFar < workerWork)) return 1;
-  const system = process.getBuiltinModule?.("node:os");
+  const system = globalThis.process?.getBuiltinModule?.("node:os");
   if (!system) return 1;
   return Math.min(asked ?? Math.min(system.availableParallelism(), defaultThreads), mostThreads);
 }
@@ -47,10 +49,13 @@ export class Pool {
   readonly workers: { terminate(): unknown }[] = [];
   private readonly workspace: Scratch;
   private readonly control: Int32Array;
+  private readonly kernels: Record<"runNext" | "awaitTask", (address: number) => number>;
 
   constructor(workspace: Scratch) {
     this.workspace = workspace;
     this.control = workspace.wordsAt(queue, queueWords);
+    const imports = { env: { memory: workspace.memory }, queue: { run: workspace.kernels.run } };
+    this.kernels = new WebAssembly.Instance(compile(encoded), imports).exports as Pool["kernels"];
   }
 
   /** Lets this many workers join in. Nothing waits for one to start, so one that never does costs only speed. */
@@ -58,7 +63,7 @@ export class Pool {
     this.control[layout.QUEUE_WORKERS] = count;
     const { module, memory } = this.workspace;
     while (this.workers.length < count) {
-      const workerData = { module, memory, queue, worker: this.workers.length };
+      const workerData = { modules: [module, compile(encoded)], memory, queue, worker: this.workers.length };
       const { Worker } = process.getBuiltinModule("node:worker_threads");
       try {
         const worker = new Worker(workerSource(), { eval: true, workerData, execArgv: [], env: {} });
@@ -84,7 +89,7 @@ export class Pool {
 
   /** Returns once a published task is done, and meanwhile runs those that are waiting. */
   finish(task: number): void {
-    const { kernels } = this.workspace;
+    const { kernels } = this;
     let deadline: number | undefined;
     while (!this.isDone(task)) {
       if (kernels.runNext(queue) || kernels.awaitTask(task)) continue;

@@ -1,6 +1,6 @@
+import { isFullBuild } from "../base/build.ts";
 import { FallLineError } from "../base/error.ts";
 import { type LossName, lossNames } from "../base/options.ts";
-import { mayBeNode } from "../base/platform.ts";
 import { copy, zeros } from "../base/vector.ts";
 import * as layout from "../kernels/layout.ts";
 import { readLoss, readMedian, readMoments, readProducts, readSandwich } from "./answers.ts";
@@ -119,7 +119,7 @@ export class RowSource {
       length: combine === "serial" ? plan.length : (layout.TOTALS + plan.length) * (combine === "add" ? 1 : 2),
       combine,
     };
-    const isShared = mayBeNode && schedule.blocks > 1;
+    const isShared = isFullBuild && schedule.blocks > 1;
     return { pass, plan, threads: isShared ? threadsFor(plan.work * rows.count * (sample ?? 1), this.threads) : 1 };
   }
 
@@ -214,35 +214,17 @@ export class RowSource {
     throw new FallLineError("too-few-rows", "No rows are left to fit. Give more rows, or hold fewer out.");
   }
 
-  /** Each shift is the value nearest the mean of the first rows, so that a constant column becomes exactly 0. */
+  /** Each shift is a value from the first rows, so that a constant column becomes exactly 0. */
   private typicalFrame(rows: Rows): requests.Frame {
     const { places } = this.storage;
-    const count = Math.min(rows.count, 8);
-    const { dense, targets, offsets, weights } = readBlock(rows, 0, count);
-    function typical(values: Float64Array, first: number, step: number): number {
-      let sum = 0;
-      let used = 0;
-      for (let row = 0; row < count; row++) {
-        if (weights[row] === 0) continue;
-        sum += values[first + row * step];
-        used++;
-      }
-      let best = 0;
-      for (let row = 0, nearest = Infinity; row < count; row++) {
-        const value = values[first + row * step];
-        const distance = Math.abs(value - sum / used);
-        if (weights[row] === 0 || !(distance < nearest)) continue;
-        nearest = distance;
-        best = value;
-      }
-      return best;
-    }
+    const { denseColumns } = rows;
+    const { dense, targets, offsets, weights } = readBlock(rows, 0, Math.min(rows.count, 8));
+    const row = weights.findIndex(Boolean);
     const shift = zeros(places.length);
-    for (let column = 1; column < places.length - 1; column++) {
-      if (places[column] < rows.denseColumns) shift[column] = typical(dense, places[column], rows.denseColumns);
+    for (let column = 0; row >= 0 && column < places.length; column++) {
+      if (places[column] < denseColumns) shift[column] = dense[row * denseColumns + places[column]];
     }
-    for (let row = 0; this.loss <= layout.HUBER && row < count; row++) targets[row] -= offsets[row];
-    shift[places.length - 1] = typical(targets, 0, 1);
+    if (row >= 0) shift[places.length - 1] = targets[row] - (this.loss <= layout.HUBER ? offsets[row] : 0);
     return { shift, scale: zeros(places.length).fill(1) };
   }
 }

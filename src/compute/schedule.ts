@@ -27,7 +27,7 @@ export function runAt({ order, runRows }: Schedule, run: number, rowCount: numbe
 
 /** The mean number of values that a row stores. */
 export function entriesPerRow(rows: Rows): number {
-  return rows.denseColumns + (rows.sparseColumns > 0 ? rows.entries(0, rows.count) / rows.count : 0);
+  return rows.denseColumns + rows.entries(0, rows.count) / rows.count;
 }
 
 /** Rows in a block: what fits the cache, or `atLeast` where clearing and adding each block's sums would cost more. */

@@ -1,5 +1,5 @@
 // The memory that passes over rows work in. Nothing in it outlives a pass, so fits can take turns in any order.
-import { mayBeNode } from "../base/platform.ts";
+import { isFullBuild } from "../base/build.ts";
 import { encoded } from "./generated/fitting.ts";
 import { dismissWorkers, queueEnd } from "./pool.ts";
 import { Workspace } from "./workspace.ts";
@@ -7,8 +7,6 @@ import { Workspace } from "./workspace.ts";
 /** The kernels of passes over rows. Every pointer is an address in the workspace. */
 export interface PassKernels {
   run(task: number): void;
-  runNext(queue: number): number;
-  awaitTask(task: number): number;
   addSums(total: number, sums: number, count: number): void;
   addExtendedSums(total: number, sums: number, count: number): void;
   adamStep(
@@ -37,7 +35,7 @@ export function emptyScratch(): Scratch {
 
 /** Workers may still be writing to the memory, so the next pass gets another. */
 export function discardScratch(): void {
-  if (mayBeNode) dismissWorkers();
+  if (isFullBuild) dismissWorkers();
   current = undefined;
 }
 

@@ -5,7 +5,6 @@ import { isNewton, isStochastic } from "../base/options.ts";
 import { toList, zeros } from "../base/vector.ts";
 import { ready, type Task } from "../compute/task.ts";
 import { lassoFor } from "../lasso/lasso.ts";
-import { provenMinima } from "../lasso/stepper.ts";
 import type { Step } from "../model/model.ts";
 import { conditioning } from "../objective/conditioning.ts";
 import { inCoordinates, userCoordinates } from "../objective/coordinates.ts";
@@ -172,7 +171,6 @@ export function* runMethod(run: Run): Task<Outcome> {
   let hasProbed = isNewton(method) || !judge.mayRunAway || !problem.hasMatrix;
 
   function* judgeAt(current: Evaluation, epoch: number, isLast: boolean): Task<Verdict> {
-    if (provenMinima.has(current)) return "done";
     const verdict = yield* judge.verdict(standardOf(current), epoch, isLast, !isNewton(method));
     const isEnding = isLast || verdict !== "far";
     // Only Newton's method runs away fast enough to show that there is no minimum, so it scouts ahead of the others.

@@ -58,19 +58,16 @@ function targetScale(survey: Survey, hasIntercept: boolean): TargetScale {
   return { shift, unit: spreadOf(survey, column, hasIntercept) / frame.scale[column] || Math.abs(shift) || 1 };
 }
 
-function leftOutNote(columns: number[], { features }: Design["description"], one: string, several: string): string[] {
-  if (columns.length === 0) return [];
+/** @param what What they all are, such as "constant". */
+function leftOutNote(columns: number[], features: string[], what: string): string[] {
+  const count = columns.length;
   const names = listSome(
-    columns
-      .slice(0, 9)
-      .map((column) => show(features[column - 1]))
-      .concat(Array(Math.max(0, columns.length - 9))),
+    columns.slice(0, 8).map((column) => show(features[column - 1])),
+    8,
+    count,
   );
-  return [
-    columns.length === 1
-      ? `${names} ${one}, so its coefficient is 0.`
-      : `${names} ${several}, so their coefficients are 0.`,
-  ];
+  if (count > 1) return [`${names} are ${what.replace("a combination", "combinations")}, so their coefficients are 0.`];
+  return count > 0 ? [`${names} is ${what}, so its coefficient is 0.`] : [];
 }
 
 /**
@@ -119,9 +116,7 @@ export function* setUp(job: Job, isWatched: boolean): Task<Setup> {
   for (let column = 1; column <= features.length; column++) {
     (spreadOf(survey, column, hasIntercept) > 0 ? varying : constant).push(column);
   }
-  const notes = hasIntercept
-    ? leftOutNote(constant, description, "is constant", "are constant")
-    : leftOutNote(constant, description, "is always 0", "are always 0");
+  const notes = leftOutNote(constant, features, hasIntercept ? "constant" : "always 0");
   let rank: Rank | undefined;
   if (withMatrix && !isPenalised) {
     rank = yield* analyseRank(survey, varying, isSmall(job) && loss === "squared" ? 1e4 : 1e9, design.derived);
@@ -133,14 +128,7 @@ export function* setUp(job: Job, isWatched: boolean): Task<Setup> {
     if (rank.kept.length < varying.length) {
       const kept = new Set(rank.kept);
       const dependent = varying.filter((column) => !kept.has(column));
-      notes.push(
-        ...leftOutNote(
-          dependent,
-          description,
-          "is a combination of earlier terms",
-          "are combinations of earlier terms",
-        ),
-      );
+      notes.push(...leftOutNote(dependent, features, "a combination of earlier terms"));
     }
   }
   const target = losses[loss].isResidual ? targetScale(survey, hasIntercept) : { shift: 0, unit: 1 };

@@ -107,14 +107,14 @@ export interface StepperParts {
 }
 
 function* smoothStepper(
-  { problem, method, options, notes, thrift, isStepwise }: StepperParts,
+  { problem, method, options, judge, notes, thrift, isStepwise }: StepperParts,
   bends?: Float64Array,
 ): Task<Stepper> {
   if (isStochastic(method))
     return yield* untunedStochastic(problem, batchingOf(method, options), scaledCurvatures(problem));
   if (method === "coordinate" && !problem.hasMatrix) {
     const streamed = preconditioned(problem, "lbfgs", notes);
-    return lassoStepper(problem, options.tolerance, isStepwise || options.signal !== undefined, streamed, notes);
+    return lassoStepper(problem, judge, options.tolerance, isStepwise || options.signal !== undefined, streamed, notes);
   }
   if (isNewton(method)) return newton(problem, thrift);
   return preconditioned(problem, method as RuleName | "lbfgs", notes, bends);

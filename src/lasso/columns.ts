@@ -1,5 +1,6 @@
 // The standardised columns, held in memory one by one. A sparse column stays sparse, and is centred as it is used.
 import { addTo, dot, zeros } from "../base/vector.ts";
+import { emptyBlock } from "../compute/blocks.ts";
 import { encoded } from "../compute/generated/fitting.ts";
 import type { Block, Rows } from "../compute/rows.ts";
 import { roundUp, Storage } from "../compute/storage.ts";
@@ -48,16 +49,8 @@ export function holdColumns(rows: Rows, { kept, means, units, outputs }: Scaling
   const screened = space.wordsAt(space.allocate(denseColumns / 2), denseColumns);
   const vectors = Array.from({ length: outputs }, () => vectorOf(length).subarray(0, count));
   const addresses = vectors.map((vector) => vector.byteOffset);
-  const entries = rows.sparseColumns > 0 ? rows.entries(0, count) : 0;
-  const block: Block = {
-    dense: vectorOf(step * denseColumns),
-    starts: new Int32Array(count + 1),
-    indices: new Int32Array(entries),
-    values: zeros(entries),
-    targets: zeros(count),
-    weights: zeros(count).fill(1),
-    offsets: zeros(count),
-  };
+  const entries = rows.entries(0, count);
+  const block = { ...emptyBlock(count, 0, entries), dense: vectorOf(step * denseColumns) };
   const { starts, indices, values, targets, weights, offsets } = block;
   const buffer = block.dense.byteOffset;
   const denseAt = (column: number): number => dense + 8 * length * column;

@@ -1,15 +1,14 @@
 import type { Task } from "../compute/task.ts";
 import type { Evaluation } from "../objective/objective.ts";
 import type { Problem } from "../objective/problem.ts";
+import type { Judge } from "../solvers/judge.ts";
 import type { Stepper } from "../solvers/loop.ts";
 import { lassoFor } from "./lasso.ts";
-
-/** The evaluations at which Newton's step on the support was within tolerance, and every other column was checked. */
-export const provenMinima: WeakSet<Evaluation> = new WeakSet();
 
 /** @param streamed The method that carries on where this one cannot. */
 export function lassoStepper(
   problem: Problem,
+  judge: Judge,
   tolerance: number | undefined,
   isStepwise: boolean,
   streamed: Stepper,
@@ -23,8 +22,9 @@ export function lassoStepper(
       return yield* streamed(current);
     }
     const next = yield* problem.evaluate(reached.point);
+    // Newton's step on the support was within tolerance, and every other column was checked.
     // The hinge has only been solved with its corner rounded, and the judge knows what that leaves.
-    if (reached.isSolved && problem.parts.loss !== "hinge") provenMinima.add(next);
+    if (reached.isSolved && problem.parts.loss !== "hinge") judge.lowerBound = next.value;
     return next;
   };
 }

@@ -1,4 +1,5 @@
 import { copy, zeros } from "../base/vector.ts";
+import { emptyBlock } from "../compute/blocks.ts";
 import type { Block } from "../compute/rows.ts";
 import { badData, locateRow } from "../table/messages.ts";
 import type { Layer, Model } from "./model.ts";
@@ -95,15 +96,7 @@ export function visitScores(model: Model, rows: ModelRows, visit: (scored: Score
   const sums = denseSlopes.map((slopes) => slopes.map(() => zeros(step)));
   const scores = sums[layers.length - 1];
   const units = sums.map((lists) => zeros(lists === scores ? 0 : step * lists.length));
-  const block: Block = {
-    dense: zeros(flat ? 0 : step * denseColumns),
-    starts: new Int32Array(step + 1),
-    indices: new Int32Array(0),
-    values: zeros(0),
-    targets: zeros(step),
-    weights: zeros(step).fill(1),
-    offsets: zeros(step),
-  };
+  const block = emptyBlock(step, flat ? 0 : step * denseColumns, 0);
 
   for (let start = 0; start < rows.count; start += step) {
     const count = Math.min(step, rows.count - start);

@@ -52,7 +52,7 @@ export function loadRecords(
   }
   const bytes = DENSE + 4 * roundUp(denseColumns, LANES);
   const address = space.allocate((survey.rowCount * bytes) / 8);
-  const firstEntry = space.allocate(sparseColumns && rows.entries(0, rows.count));
+  const firstEntry = space.allocate(rows.entries(0, rows.count));
   const { doubles, words } = space;
   const floats = new Float32Array(space.buffer);
   const sizes = new Float64Array(sparseColumns);

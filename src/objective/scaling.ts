@@ -1,5 +1,6 @@
 import { copy, zeros } from "../base/vector.ts";
 import type { Frame } from "../compute/requests.ts";
+import type { Storage } from "../compute/storage.ts";
 import type { Survey } from "./survey.ts";
 
 /** Where the target's zero and unit are in standard coordinates. A loss that is not a residual has 0 and 1. */
@@ -103,6 +104,24 @@ export class Scaling {
       if (this.hasIntercept) point[output * kept.length] = moved / unit;
     }
     return point;
+  }
+
+  /**
+   * The frame in which each kept column has a given spread, for a method that reads rows one at a time. Sparse columns
+   * stay uncentred, so that a step touches only a row's own entries, and `centres` has the means that this leaves them.
+   */
+  rowFrame(storage: Storage, spreads: Float64Array): { frame: Frame; centres: Float64Array } {
+    const { kept, width, means, units, target } = this;
+    const frame = { shift: zeros(width + 1), scale: zeros(width + 1) };
+    frame.shift[width] = target.shift;
+    frame.scale[width] = 1 / target.unit;
+    const centres = zeros(kept.length);
+    for (const [place, column] of kept.entries()) {
+      frame.scale[column] = spreads[place] / units[place];
+      if (storage.isSparse(column)) centres[place] = means[place] * frame.scale[column];
+      else frame.shift[column] = means[place];
+    }
+    return { frame, centres };
   }
 
   toFrame(point: Float64Array): Float64Array {

@@ -3,7 +3,7 @@
 // An intercept with no penalty asks that the classes' amounts balance. That is met by the method of multipliers: the
 // intercept follows the imbalance during a sweep, and takes a further step with it after each one.
 import { randomAt } from "../base/random.ts";
-import { copy, dot, zeros } from "../base/vector.ts";
+import { dot, zeros } from "../base/vector.ts";
 import { allocateBlock, allocateField } from "../compute/blocks.ts";
 import { encoded } from "../compute/generated/fitting.ts";
 import type { Frame } from "../compute/requests.ts";
@@ -29,7 +29,7 @@ const mostPasses = 50;
 /** Copies every row into a workspace, and returns the task that describes them. */
 function loadRows(space: Workspace<DualKernels>, rows: Rows, storage: Storage, frame: Frame): number {
   const task = space.allocate(layout.TASK_WORDS / 2);
-  const entries = rows.sparseColumns > 0 ? rows.entries(0, rows.count) : 0;
+  const entries = rows.entries(0, rows.count);
   const block = allocateBlock(space, task, rows, { capacity: rows.count, entries, withRemainders: false });
   const step = Math.max(rows.grain, 4096);
   for (let start = 0; start < rows.count; start += step)
@@ -56,16 +56,10 @@ export function* dual(problem: Problem, judge: Judge, seed: number, isStepwise: 
   const storage = new Storage(rows);
   problem.delta = 0;
   // Dividing each standard column by the root of its ridge leaves the same penalty on every one.
-  const frame = { shift: zeros(width + 1), scale: zeros(width + 1) };
-  const centres = zeros(kept.length);
-  const spreads = copy((parts.ridge as Float64Array).subarray(0, kept.length)).map((ridge) => Math.sqrt(ridge) ** -1);
-  for (const [place, column] of kept.entries()) {
-    // A constant column that stands in for the intercept has no penalty, and gets one too slight to matter.
-    spreads[place] = column === 0 ? 1 : Math.min(spreads[place], 1e4);
-    frame.shift[column] = storage.isSparse(column) ? 0 : scaling.means[place];
-    frame.scale[column] = spreads[place] / scaling.units[place];
-    centres[place] = (scaling.means[place] - frame.shift[column]) * frame.scale[column];
-  }
+  // A constant column that stands in for the intercept has no penalty, and gets one too slight to matter.
+  const ridge = parts.ridge as Float64Array;
+  const spreads = Float64Array.from(kept, (column, place) => (column ? Math.min(1 / Math.sqrt(ridge[place]), 1e4) : 1));
+  const { frame, centres } = scaling.rowFrame(storage, spreads);
   const space = new Workspace<DualKernels>(encoded);
   const { kernels } = space;
   const task = loadRows(space, rows, storage, frame);

@@ -65,7 +65,8 @@ export class Judge {
     if (!Number.isFinite(current.value)) return "far";
     // A hinge this close to 0 is a perfect fit, whose margins are down to their last digits.
     if (isLast && problem.parts.loss === "hinge" && problem.trueValue(current) < 1e-11) return "close";
-    if (this.lowerBound !== undefined) return this.grade((current.value - this.lowerBound) / Math.abs(this.lowerBound));
+    if (this.lowerBound !== undefined)
+      return this.grade((current.value - this.lowerBound) / (Math.abs(this.lowerBound) || Number.MIN_VALUE));
     if (!problem.hasMatrix) return this.weigh(this.stepFromSecants(current), current);
     this.before = this.previous;
     this.previous = current;

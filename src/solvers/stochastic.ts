@@ -1,6 +1,6 @@
 // Descent a row or a batch at a time. The steps are in kernels/stochastic.ts; this sets their rates and judges each epoch.
 import { randomAt } from "../base/random.ts";
-import { copy, zeros } from "../base/vector.ts";
+import { zeros } from "../base/vector.ts";
 import type { Frame } from "../compute/requests.ts";
 import { Storage } from "../compute/storage.ts";
 import { ask, type Task } from "../compute/task.ts";
@@ -117,15 +117,8 @@ export function* untunedStochastic(
   const { scaling, parts, lasso, typical } = problem;
   const { kept, size, outputs } = scaling;
   const storage = new Storage(yield* ask({ kind: "rows" }));
-  // Sparse columns stay uncentred, so that a step touches only a row's own entries.
-  const frame = { shift: copy(scaling.frame.shift), scale: copy(scaling.frame.scale) };
-  const centres = zeros(kept.length);
   const ones = zeros(kept.length).fill(1);
-  for (const [place, column] of kept.entries()) {
-    frame.shift[column] = storage.isSparse(column) ? 0 : scaling.means[place];
-    frame.scale[column] = 1 / scaling.units[place];
-    if (storage.isSparse(column)) centres[place] = scaling.means[place] / scaling.units[place];
-  }
+  const { frame, centres } = scaling.rowFrame(storage, ones);
   const epochs = new Epochs(problem, storage, frame, batching);
   const ridge = parts.ridge ?? zeros(size);
   epochs.state[layout.IS_ANCHORED] = 1;

@@ -1,3 +1,4 @@
+import { isFullBuild } from "../base/build.ts";
 import { isGap, isGapAmongValues, type Meanings, readBoolean, readNumber } from "./cells.ts";
 import { millisecondsADay, readDate, spellDate } from "./dates.ts";
 import { PlainNumbers, plainDate } from "./plain-cells.ts";
@@ -246,7 +247,7 @@ export class CellReader {
     const text = cell.trim();
     const plain = this.plain.read(text);
     if (!Number.isNaN(plain) && !(this.plain.form & ~this.knownForms)) return this.found("number", plain, row, text);
-    const iso = plainDate(text);
+    const iso = isFullBuild ? plainDate(text) : Number.NaN;
     if (!Number.isNaN(iso)) return this.found("date", iso, row, text);
     const number = readNumber(text);
     const date = number ? undefined : readDate(text);

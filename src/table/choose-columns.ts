@@ -28,7 +28,7 @@ function readEffect(columns: readonly Column[], feature: string): number[] {
     pieces.splice(0, count);
   }
   if (new Set(effect).size < effect.length) {
-    throw badOption(`The feature ${show(feature)} repeats a column. For powers, use \`degree\` (--degree).`);
+    throw badOption(`The feature ${show(feature)} repeats a column. For powers, use \`degree\`.`);
   }
   return effect;
 }
@@ -39,7 +39,7 @@ function namedEffects(columns: readonly Column[], features: readonly string[], t
     const effect = readEffect(columns, feature);
     if (effect.includes(target)) {
       throw badOption(
-        `${show(columns[target].name)} is the target, so it cannot be a feature too. Name the column to predict in \`target\` (--target).`,
+        `${show(columns[target].name)} is the target, so it cannot be a feature too. Name the column to predict in \`target\`.`,
       );
     }
     const key = effect.toSorted().join();
@@ -62,7 +62,7 @@ function defaultEffects(columns: readonly Column[], candidates: number[], unfit:
         : "The table has no column to predict from, apart from the target.",
     );
   }
-  notes.push(...phrases.map((phrase) => `Column ${phrase}. To use it, name it in \`features\` (--features).`));
+  notes.push(...phrases.map((phrase) => `Column ${phrase}. To use it, name it in \`features\`.`));
   return kept.map((column) => [column]);
 }
 

@@ -175,7 +175,7 @@ export class ColumnBuilder {
     }
     const stray = this.firstStray(kind);
     if (stray) {
-      const cure = this.saved ? "" : " Correct the cell, or name the column in `categorical` (--categorical).";
+      const cure = this.saved ? "" : " Correct the cell, or name the column in `categorical`.";
       return `${at(stray)} expected ${expected[kind]}, found ${show(stray.cell)}.${cure}`;
     }
     if (kind === "date") {
@@ -185,7 +185,7 @@ export class ColumnBuilder {
       if (against) return `${at(against)} ${show(against.cell)} is not a date in the order "${options.dateOrder}".`;
       if (dateOrder.proofs.size > 1) return clash(dateOrder.proofs.values(), "put day and month in different orders");
       if (!dateOrder.unclear || reading.dateOrder) return undefined;
-      return `${at(dateOrder.unclear)} ${show(dateOrder.unclear.cell)} could have the day or the month first. Set \`dateOrder\` (--date-order) to "dmy" or "mdy".`;
+      return `${at(dateOrder.unclear)} ${show(dateOrder.unclear.cell)} could have the day or the month first. Set \`dateOrder\` to "dmy" or "mdy".`;
     }
     const { decimal, units, belowOne } = reader;
     if (decimal.proofs.size > 1) return clash(decimal.proofs.values(), "have different decimal marks");
@@ -198,7 +198,7 @@ export class ColumnBuilder {
     const isUsual = !reader.unclearComma && file.decimal !== "," && (units.size === 0 || units.has("%"));
     if (reading.decimal || isUsual) return undefined;
     const unclear = reader.unclearComma ?? decimal.unclear;
-    return `${at(unclear)} the mark in ${show(unclear.cell)} could be decimal or part thousands. Set \`decimal\` (--decimal) to the decimal mark, "." or ",".`;
+    return `${at(unclear)} the mark in ${show(unclear.cell)} could be decimal or part thousands. Set \`decimal\` to the decimal mark, "." or ",".`;
   }
 
   /** The first cell of another kind. A model's dates may come as days, and its booleans and numbers as each other. */

@@ -50,11 +50,11 @@ function refuseWrongKinds(target: Column, loss: LossName, amounts: readonly Colu
   if (target.kind === "text" && !classifies(loss)) {
     const example = target.levels.length > 0 ? ` such as ${show(target.levels[0])},` : "";
     throw badData(
-      `${show(target.name)} holds text,${example} and the ${loss} loss needs numbers. Use the logistic loss, or choose another \`target\` (--target).`,
+      `${show(target.name)} holds text,${example} and the ${loss} loss needs numbers. Use the logistic loss, or choose another \`target\`.`,
     );
   }
   if (target.kind === "date" && classifies(loss)) {
-    throw badData(`${show(target.name)} holds dates, which are not classes. Choose another \`target\` (--target).`);
+    throw badData(`${show(target.name)} holds dates, which are not classes. Choose another \`target\`.`);
   }
   const wrong = amounts.find(({ kind }) => kind === "text" || kind === "date");
   if (wrong) throw badData(`Column ${show(wrong.name)} must hold numbers to serve as weights or as an offset.`);

@@ -1,3 +1,4 @@
+import { isFullBuild } from "../base/build.ts";
 import type { DataOptions, LossName } from "../base/options.ts";
 import { zeros } from "../base/vector.ts";
 import type { Rows } from "../compute/rows.ts";
@@ -40,7 +41,7 @@ function refuseTableOptions(options: DataOptions): void {
 }
 
 function featureNames(columns: number, degree: number): string[] {
-  if (degree === 1 && columns > 1 && columns <= 1000) {
+  if (isFullBuild && degree === 1 && columns > 1 && columns <= 1000) {
     while (usualNames.length < columns) usualNames.push(columnName(usualNames.length, columns));
     return usualNames.slice(0, columns);
   }

@@ -13,10 +13,9 @@ export function show(value: unknown): string {
   return Object(value) === value ? "an object" : String(value);
 }
 
-/** The first few of some phrases, with a count of the rest. */
-export function listSome(phrases: readonly string[], most = 8): string {
-  const rest = phrases.length - most;
-  return phrases.slice(0, most).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+/** The first few of some phrases, with a count of the rest. `count` is for a list that has been cut short already. */
+export function listSome(phrases: readonly string[], most = 8, count: number = phrases.length): string {
+  return phrases.slice(0, most).join(", ") + (count > most ? ` and ${count - most} more` : "");
 }
 
 /** "1 row", "2 rows". */

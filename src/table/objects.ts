@@ -1,3 +1,4 @@
+import { isFullBuild } from "../base/build.ts";
 import { zeros } from "../base/vector.ts";
 import { ColumnBuilder, type ReadOptions } from "./column-builder.ts";
 import { isRecord } from "./input.ts";
@@ -93,6 +94,7 @@ function plainReader(
 /** The columns of a list of objects, in the order in which their names are met. An absent key is a missing cell. */
 export function feedObjects(rows: readonly Row[], options: ReadOptions, wanted: Wanted): FedColumn[] {
   const count = rows.length;
+  const isLarge = isFullBuild && count >= manyRows;
   const known = new Set<string>();
   const names: string[] = [];
   const builders: ColumnBuilder[] = [];
@@ -118,7 +120,7 @@ export function feedObjects(rows: readonly Row[], options: ReadOptions, wanted: 
   /** A column's own array, begun with the plain numbers that came before. */
   const openStore = ({ name, kind }: ColumnBuilder, start: number): Numbers => {
     // Single precision holds any level's position exactly.
-    const store = kind === "text" && count >= manyRows ? new Float32Array(count) : zeros(count);
+    const store = kind === "text" && isLarge ? new Float32Array(count) : zeros(count);
     if (start > 0) store.set(pick(rows.slice(0, start), name) as number[]);
     return store;
   };
@@ -140,19 +142,16 @@ export function feedObjects(rows: readonly Row[], options: ReadOptions, wanted: 
           otherCount === values.length ? others[column] : pick(rows.slice(start, end), builder.name),
           values,
         );
-      if (!isPlain || count < manyRows) stores[column] ??= openStore(builder, start);
+      if (!isPlain || !isLarge) stores[column] ??= openStore(builder, start);
       stores[column]?.set(values, start);
     });
   }
 
-  const readPlain = plainReader(
-    rows,
-    names,
-    chunks.map((chunk, column) => chunk !== undefined && !stores[column]),
-  );
+  const isLeft = (chunk: unknown, column: number): boolean => chunk !== undefined && !stores[column];
+  const readPlain = isLarge ? plainReader(rows, names, chunks.map(isLeft)) : undefined;
   return builders.flatMap((builder, column): FedColumn | [] => {
     const store = stores[column];
-    const read = store ? rangeReader(store) : (start: number, end: number) => readPlain(column, start, end);
-    return chunks[column] ? { builder, count, read, cells: () => pick(rows, builder.name) } : [];
+    const read = store ? rangeReader(store) : readPlain?.bind(undefined, column);
+    return chunks[column] && read ? { builder, count, read, cells: () => pick(rows, builder.name) } : [];
   });
 }

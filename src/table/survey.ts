@@ -106,7 +106,7 @@ function refuseGap(table: Table, gappy: readonly number[], row: number): never {
 
 export function missingCell(place: string, name: string): FallLineError {
   return badData(
-    `${place}, column ${show(name)}: the cell is missing. Fill it in, or set \`missing\` (--missing) to "drop" or "mean".`,
+    `${place}, column ${show(name)}: the cell is missing. Fill it in, or set \`missing\` to "drop" or "mean".`,
   );
 }
 
@@ -117,9 +117,9 @@ export function checkTotals(
   { droppedRows, totalWeight, largestTarget }: Record<"droppedRows" | "totalWeight" | "largestTarget", number>,
 ): void {
   if (droppedRows > rowCount / 2) {
-    const fill = missing === "mean" ? "" : ', or set `missing` (--missing) to "mean"';
+    const fill = missing === "mean" ? "" : ', or set `missing` to "mean"';
     throw badData(
-      `${droppedRows} of ${counted(rowCount, "row")} would be dropped for missing cells, in ${listGaps(columns, required)}. Name the columns to keep in \`features\` (--features)${fill}.`,
+      `${droppedRows} of ${counted(rowCount, "row")} would be dropped for missing cells, in ${listGaps(columns, required)}. Name the columns to keep in \`features\`${fill}.`,
     );
   }
   checkTotalWeight(totalWeight);

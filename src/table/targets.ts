@@ -61,7 +61,7 @@ export function checkClasses(classes: readonly Label[], rowCount: number, name: 
   const found = count > classLimit ? `more than ${classLimit}` : count;
   const cure = classes.every((label) => Number.isFinite(Number(label)))
     ? "Use the squared loss for a measurement, or group its values into classes."
-    : "Choose another `target` (--target), or group its values.";
+    : "Choose another `target`, or group its values.";
   throw badData(
     `${show(name)} has ${found} different values in ${counted(rowCount, "row")}, too many to be classes. ${cure}`,
   );

@@ -5,7 +5,7 @@ export { activate, scaleRows, sweep } from "../dual";
 export { addExtendedSums } from "../extended";
 export { addScaled, dot, gather, narrow, screen } from "../lasso/vectors";
 export { configure, propagate, update } from "../network/propagate";
-export { addSums, awaitTask, run, runNext, serve } from "../queue";
+export { addSums, run } from "../run";
 export { adamStep } from "../updates";
 
 export function logGamma(x: f64): f64 {

@@ -1,0 +1,1 @@
+export { awaitTask, runNext, serve } from "../queue";

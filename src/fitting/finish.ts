@@ -1,12 +1,10 @@
 // From where a method ended to the model that the user gets.
 import type { Triangle } from "../algebra/cholesky.ts";
 import { conditionOf } from "../algebra/eigenvalues.ts";
-import { FallLineError } from "../base/error.ts";
-import { dot, largest, toList, zeros } from "../base/vector.ts";
+import { largest, toList } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
 import type { Model, ModelBase } from "../model/model.ts";
 import { conditioning } from "../objective/conditioning.ts";
-import { lassoChange } from "../objective/objective.ts";
 import { type PenaltySettings, valueUnit } from "../objective/penalty.ts";
 import type { Problem } from "../objective/problem.ts";
 import { factorOf } from "../solvers/newton.ts";
@@ -15,6 +13,7 @@ import { addUncertainty, centreClasses } from "../statistics/uncertainty.ts";
 import { counted } from "../table/messages.ts";
 import { showLimit } from "./divergence.ts";
 import { mostForMatrix } from "./methods.ts";
+import { modelOf, outOfRange } from "./model-of.ts";
 import type { Outcome } from "./run.ts";
 import { illConditioned, type Setup } from "./setup.ts";
 
@@ -26,12 +25,9 @@ export interface Result {
 }
 
 /** Refuses a right answer that doubles cannot hold, or could not predict with. */
-function checkRepresentable(
-  { setup: { design, scaling }, outcome: { parameters, standard } }: Result,
-  objective: number,
-): void {
+function checkRepresentable({ setup: { design, scaling }, outcome: { parameters, standard } }: Result): void {
   const { kept, width, means, units, target } = scaling;
-  let isLost = !Number.isFinite(largest(parameters)) || !Number.isFinite(objective);
+  let isLost = !Number.isFinite(largest(parameters));
   let cancelled = 0;
   for (let index = 0; index < standard.point.length; index++) {
     const place = index % kept.length;
@@ -39,11 +35,7 @@ function checkRepresentable(
     isLost ||= place > 0 && Math.abs(standard.point[index]) > 1e-9 && Math.abs(coefficient) < 1e-303;
     cancelled += Math.abs(coefficient) * (Math.abs(means[place]) + units[place]);
   }
-  if (isLost)
-    throw new FallLineError(
-      "too-large",
-      "The coefficients or the objective are beyond the range of a double. Change the units of the target or of the features.",
-    );
+  if (isLost) throw outOfRange();
   if (design.derived && Number.EPSILON * (cancelled - Math.abs(target.shift)) > 1e-4 * target.unit) {
     throw illConditioned("The terms cancel so nearly that rounding would spoil the predictions.");
   }
@@ -100,52 +92,31 @@ export function* finish(result: Result): Task<Model> {
   const { loss } = design;
   const { outputs, width } = scaling;
   const objective = problem.trueValue(standard) * valueUnit(survey, scaling, penalty.reduction);
-  checkRepresentable(result, objective);
+  checkRepresentable(result);
   // Standard errors are those of classes that sum to 0, and a start or Adam's steps may have left them otherwise.
   const isLoose = outputs > 1 && !problem.isPenalised && status === "converged";
   if (isLoose && options.rate === undefined) centreClasses(parameters, outputs, width);
   const firsts = outputs > 1 ? Array.from({ length: outputs }, (_, output) => output * width) : undefined;
   const coefficientsFrom = (first: number): number[] => toList(parameters, first + 1, first + width);
-  const model = {
-    format: 1,
-    loss,
+  const model = modelOf(setup, penalty, outcome, {
     method: setup.method,
-    ...design.description,
     intercept: firsts ? firsts.map((first) => parameters[first]) : parameters[0],
     coefficients: firsts ? firsts.map(coefficientsFrom) : coefficientsFrom(0),
-    hasIntercept: scaling.hasIntercept,
-    l1: penalty.l1,
-    l2: penalty.l2,
-    standardize: penalty.standardize,
-    reduction: penalty.reduction,
     objective,
-    status,
-    epochs: outcome.epochs,
-    passes: 0,
     rows: survey.rowCount,
-    droppedRows: design.droppedRows,
-    notes: [...design.notes, ...setup.notes, ...outcome.notes],
-  } as Model;
+    notes: outcome.notes,
+  });
   if (loss === "huber") model.delta = options.delta ?? problem.delta * scaling.target.unit;
-  if (options.rate !== undefined) model.rate = options.rate;
   const factor = loss === "squared" && rank ? rank.factor : standard.curvature && factorOf(standard.curvature);
   if (factor && factor.size > 0 && loss !== "hinge") addConditioning(model, result, factor);
 
   const { point, sums } = standard;
-  const { ridge, lasso } = problem.parts;
-  const penalties =
-    (ridge
-      ? dot(
-          point,
-          point.map((entry, index) => entry * ridge[index]),
-        ) / 2
-      : 0) + (lasso ? lassoChange(lasso, zeros(point.length), point) : 0);
   const fitted: Fitted = {
     loss,
     survey,
     scaling,
     point,
-    value: Math.max(standard.value - penalties, loss === "squared" ? 0 : -Infinity),
+    value: Math.max(standard.value - problem.penaltyAt(point), loss === "squared" ? 0 : -Infinity),
     sums,
   };
   model.statistics = measureFit(fitted, status === "converged" && !problem.isPenalised);
@@ -171,6 +142,5 @@ export function* finish(result: Result): Task<Model> {
       `The counts vary about ${excess} times as much as Poisson counts would, so the standard errors are too small. Use errors: "robust".`,
     );
   }
-  if (outcome.trace) model.trace = outcome.trace;
   return model;
 }

@@ -1,5 +1,4 @@
 // A whole fit of a network, as a task like any other fit.
-import { FallLineError } from "../base/error.ts";
 import { zeros } from "../base/vector.ts";
 import { ask, ready, type Task } from "../compute/task.ts";
 import type { Layer, Model, Step } from "../model/model.ts";
@@ -10,6 +9,7 @@ import { losses } from "../objective/losses.ts";
 import { runCourse } from "../solvers/loop.ts";
 import { badOption } from "../table/messages.ts";
 import { prepareHuber } from "./huber.ts";
+import { modelOf } from "./model-of.ts";
 import { heldOutRows } from "./prepare.ts";
 import { type Job, setUp } from "./setup.ts";
 import { seedOf } from "./steppers.ts";
@@ -68,7 +68,6 @@ export function* fitNetwork(job: Job, hidden: readonly number[], isWatched: bool
   const { design, options, costs } = job;
   const { rate, epochs, signal, offset, trace = false } = options;
   const { loss, description } = design;
-  if (costs.isRemote) throw badOption("Option hidden cannot run in a database, as a network needs each row.");
   const surveyed = yield* setUp({ ...job, options: { ...linear, delta: options.delta, offset, signal } }, false);
   const { setup, delta } = yield* prepareHuber(surveyed, linear);
   const { rowCount } = setup.survey;
@@ -113,46 +112,24 @@ export function* fitNetwork(job: Job, hidden: readonly number[], isWatched: bool
 
   const { point } = training.best;
   const value = training.objectiveAt(point, rowCount);
-  if (!Number.isFinite(value * unit))
-    throw new FallLineError(
-      "too-large",
-      "The objective is beyond the range of a double. Change the units of the target.",
-    );
   const layers = network.toLayers(point);
   const { intercept, coefficients } = layers.pop() as Layer;
   const check =
     share && !training.isUnchecked
       ? `The ${rowCount - network.records.trained} rows that were held back did best at epoch ${training.bestEpoch}.`
       : "No held-back rows decided when to stop, so the network may have learnt noise. Check it on new rows.";
-  return {
-    format: 1,
-    loss,
+  const model = modelOf({ ...setup, options }, { ...linear, l2: settings.l2 }, ending, {
     method: "adam",
-    ...description,
-    layers,
     intercept: outputs > 1 ? intercept : intercept[0],
     coefficients: outputs > 1 ? coefficients : coefficients[0],
-    hasIntercept: true,
-    ...linear,
-    l2: settings.l2,
-    ...(delta && { delta }),
-    ...(rate && { rate }),
     objective: value * unit,
-    status: ending.status,
-    epochs: ending.epochs,
-    passes: 0,
     rows: rowCount,
-    droppedRows: design.droppedRows,
-    notes: [
-      ...design.notes,
-      ...setup.notes,
-      "A network has no standard errors, and its fit is no global optimum: another seed gives another.",
-      check,
-    ],
-    // The target was scaled to a variance of 1. A network has no rank, and so no degrees of freedom to test with.
-    ...(loss === "squared" &&
-      !settings.l2 &&
-      setup.survey.deviations.at(-1) && { statistics: { rank: 0, residualDegrees: 0, rSquared: 1 - value } }),
-    ...(trace && { trace: ending.trace }),
-  } as Model;
+    notes: ["A network has no standard errors, and its fit is no global optimum: another seed gives another.", check],
+  });
+  model.layers = layers;
+  if (delta) model.delta = delta;
+  // The target was scaled to a variance of 1. A network has no rank, and so no degrees of freedom to test with.
+  if (loss === "squared" && !settings.l2 && setup.survey.deviations.at(-1))
+    model.statistics = { rank: 0, residualDegrees: 0, rSquared: 1 - value };
+  return model;
 }

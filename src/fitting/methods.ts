@@ -24,7 +24,7 @@ function needsMatrix({ method = "auto", l1 }: FitOptions): boolean {
   return isNewton(method) && !(method === "coordinate" && l1);
 }
 
-function refusePairing(loss: LossName, { method = "auto", l1, l2 }: FitOptions, size: number, costs: Costs): void {
+function refusePairing(loss: LossName, { method = "auto", l1, l2 }: FitOptions, size: number): void {
   function refuse(what: string, instead: string): never {
     throw badOption(`Method "${method}" cannot ${what}. Use ${instead}, or leave the method out.`);
   }
@@ -38,8 +38,6 @@ function refusePairing(loss: LossName, { method = "auto", l1, l2 }: FitOptions, 
   if (method === "rk4" && l1) refuse("follow an l1 penalty, which has no gradient at zero", '"nesterov"');
   if (method === "dual" && loss !== "hinge") refuse(`fit the "${loss}" loss`, '"newton"');
   if (method === "dual" && l1) refuse("fit an l1 penalty", '"coordinate"');
-  if (costs.isRemote && (isStochastic(method) || method === "dual"))
-    refuse("run in a database, as it needs each row", '"newton"');
   if (size > mostForMatrix && needsMatrix({ method, l1 })) {
     throw new FallLineError(
       "too-large",
@@ -73,7 +71,7 @@ export function wideMethod(loss: LossName, options: FitOptions, costs: Costs): M
 
 /** @param isWatched Whether the caller wants steps to look at, which a direct solution has none of. */
 export function planMethod(loss: LossName, options: FitOptions, size: number, costs: Costs, isWatched: boolean): Plan {
-  refusePairing(loss, options, size, costs);
+  refusePairing(loss, options, size);
   const { method = "auto", l1, l2 } = options;
   const withMatrix =
     method !== "dual" &&

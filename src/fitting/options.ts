@@ -1,4 +1,4 @@
-import { descentMethods, type FitOptions, lossNames, methodNames } from "../base/options.ts";
+import { descentMethods, type FitOptions, isStochastic, lossNames, methodNames } from "../base/options.ts";
 import { isList, isRecord } from "../table/input.ts";
 import { badOption, show } from "../table/messages.ts";
 import { nearestName } from "../table/nearest-name.ts";
@@ -95,75 +95,53 @@ const otherNames = new Map([
   ["fitIntercept", "intercept"],
 ]);
 
+/** What a network's options may be, if they are given at all. */
+const forNetworks: Record<string, unknown[]> = {
+  tolerance: [],
+  momentum: [],
+  folds: [],
+  errors: [],
+  method: ["auto", "adam"],
+  l1: [0],
+  intercept: [true],
+  standardize: [true],
+  reduction: ["mean"],
+};
+
 function refuseContradictions(options: FitOptions): void {
-  const { method = "auto", loss } = options;
-  function refuse(name: keyof FitOptions, unless: boolean, reason: string): void {
+  const { method = "auto", hidden, start, l1, l2 } = options;
+  function refuse(name: keyof FitOptions, unless: unknown, reason: string): void {
     if (options[name] !== undefined && !unless) throw badOption(`Option ${name} ${reason}`);
   }
-  const usual = { method: "adam", l1: 0, intercept: true, standardize: true, reduction: "mean" } as const;
-  for (const name of [
-    "tolerance",
-    "momentum",
-    "folds",
-    "errors",
-    "l2",
-    ...Object.keys(usual),
-  ] as (keyof FitOptions)[]) {
-    const value = options[name];
-    const isUsual =
-      name === "l2" ? value !== "auto" : value === usual[name as "l1"] || (name === "method" && value === "auto");
-    if (options.hidden)
-      refuse(name, isUsual, `cannot be ${show(value)} for a network. Leave it out, or leave out \`hidden\`.`);
+  function limit(name: keyof FitOptions, unless: unknown, others: string): void {
+    refuse(name, unless, `does not apply to method "${method}". Leave it out, or use method ${others}.`);
   }
-  refuse(
-    "start",
-    Boolean(options.hidden) || !(options.start && "layers" in options.start),
-    "is a network. Give its sizes as `hidden`.",
-  );
-  const isDescent = method === "auto" || descentMethods.includes(method);
-  const isChosen = options.l1 === "auto" || options.l2 === "auto";
-  refuse(
-    "rate",
-    isDescent,
-    `does not apply to method "${method}", which finds its own steps. Leave it out, or use method "batch".`,
-  );
-  for (const name of ["epochs", "start"] as const) {
-    refuse(
-      name,
-      method !== "exact",
-      'does not apply to method "exact", which takes no steps. Leave it out, or use method "batch".',
-    );
+  for (const [name, value] of hidden ? Object.entries(options) : []) {
+    const isAllowed = forNetworks[name]?.includes(value) ?? (name !== "l2" || value !== "auto");
+    refuse(name as "l2", isAllowed, `cannot be ${show(value)} for a network. Leave it out, or leave out \`hidden\`.`);
   }
-  refuse(
-    "start",
-    method !== "dual",
-    'does not apply to method "dual", which has no parameters until it ends. Use method "lbfgs".',
-  );
-  refuse(
+  refuse("start", hidden || !(start && "layers" in start), "is a network. Give its sizes as `hidden`.");
+  limit("rate", method === "auto" || descentMethods.includes(method), '"batch"');
+  limit("epochs", method !== "exact", '"batch"');
+  limit("start", method !== "exact" && method !== "dual", '"lbfgs"');
+  limit(
     "batchSize",
-    options.hidden !== undefined ||
-      method === "minibatch" ||
-      method === "adam" ||
-      (method === "stochastic" && options.batchSize === 1),
-    `does not apply to method "${method}". Use method "minibatch" or "adam".`,
+    hidden || (method === "stochastic" ? options.batchSize === 1 : isStochastic(method)),
+    '"minibatch" or "adam"',
   );
+  limit("momentum", method === "momentum" || method === "nesterov", '"momentum" or "nesterov"');
   refuse(
     "momentum",
-    method === "momentum" || method === "nesterov",
-    `does not apply to method "${method}". Use method "momentum" or "nesterov".`,
-  );
-  refuse(
-    "momentum",
-    options.rate !== undefined,
+    options.rate,
     "needs a rate: without one, both are chosen from the data. Give rate too, or leave it out.",
   );
-  refuse("delta", loss === "huber", 'belongs to the Huber loss. Add loss: "huber", or leave it out.');
-  refuse("folds", isChosen, 'is for choosing a penalty. Add l1: "auto" or l2: "auto", or leave it out.');
+  refuse("delta", options.loss === "huber", 'belongs to the Huber loss. Add loss: "huber", or leave it out.');
   refuse(
-    "l2",
-    options.l1 !== "auto" || options.l2 !== "auto",
-    'cannot be "auto" while l1 is. Give one of them a number.',
+    "folds",
+    l1 === "auto" || l2 === "auto",
+    'is for choosing a penalty. Add l1: "auto" or l2: "auto", or leave it out.',
   );
+  refuse("l2", l1 !== "auto" || l2 !== "auto", 'cannot be "auto" while l1 is. Give one of them a number.');
 }
 
 /**
@@ -179,9 +157,10 @@ export function checkOptions(options: unknown): FitOptions {
   for (const [name, value] of Object.entries(options)) {
     const rule = rules.get(name);
     if (!rule) {
-      const nearest = otherNames.get(name) ?? nearestName(name, [...rules.keys()]);
+      const names = [...rules.keys()];
+      const nearest = otherNames.get(name) ?? nearestName(name, names);
       throw badOption(
-        `There is no option ${show(name)}. ${nearest ? `Did you mean "${nearest}"?` : `The options are ${[...rules.keys()].join(", ")}.`}`,
+        `There is no option ${show(name)}. ${nearest ? `Did you mean ${show(nearest)}?` : `The options are ${names.join(", ")}.`}`,
       );
     }
     if (value !== undefined) checkRule(name, value, rule);

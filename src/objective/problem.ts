@@ -4,7 +4,7 @@ import { addTo, dot, plus, times, zeros } from "../base/vector.ts";
 import type { Costs } from "../compute/requests.ts";
 import { ask, ready, type Task } from "../compute/task.ts";
 import { losses } from "./losses.ts";
-import { type Evaluation, lassoChange, type Objective } from "./objective.ts";
+import type { Evaluation, Objective } from "./objective.ts";
 import type { Scaling } from "./scaling.ts";
 import type { Survey } from "./survey.ts";
 
@@ -159,6 +159,14 @@ export class Problem implements Objective {
     return this.parts.loss === "hinge" && sums ? (this.delta * (sums.slopeSizes - sums.slopeSquares)) / sums.weight : 0;
   }
 
+  penaltyAt(point: Float64Array): number {
+    const { ridge, lasso } = this.parts;
+    let sum = 0;
+    for (let index = 0; ridge && index < ridge.length; index++) sum += (ridge[index] * point[index] * point[index]) / 2;
+    for (let index = 0; lasso && index < lasso.length; index++) sum += lasso[index] * Math.abs(point[index]);
+    return sum;
+  }
+
   private quadraticCurvature({ curvature }: Quadratic): Float64Array {
     this.fixedCurvature ??= this.parts.ridge ? addDiagonal(times(1, curvature), this.parts.ridge) : curvature;
     return this.fixedCurvature;
@@ -201,12 +209,9 @@ export class Problem implements Objective {
 
   private penalise(evaluation: Evaluation): Evaluation {
     const { point, gradient } = evaluation;
-    const { ridge, lasso } = this.parts;
-    for (let index = 0; ridge && index < ridge.length; index++) {
-      gradient[index] += ridge[index] * point[index];
-      evaluation.value += (ridge[index] * point[index] * point[index]) / 2;
-    }
-    if (lasso) evaluation.value += lassoChange(lasso, zeros(point.length), point);
+    const { ridge } = this.parts;
+    for (let index = 0; ridge && index < ridge.length; index++) gradient[index] += ridge[index] * point[index];
+    evaluation.value += this.penaltyAt(point);
     return evaluation;
   }
 }

@@ -1,4 +1,4 @@
-import type { FitOptions } from "../base/options.ts";
+import { type FitOptions, isStochastic } from "../base/options.ts";
 import { planMethod } from "../fitting/methods.ts";
 import { checkOptions } from "../fitting/options.ts";
 import { isRecord } from "../table/input.ts";
@@ -49,6 +49,12 @@ function refuseRowByRow(options: FitOptions): void {
       "Option holdout does not work in a database, where rows have no order. Leave some out with a WHERE in `fromQuery`.",
     );
   }
+  const { method = "auto", hidden } = options;
+  if (hidden) throw badOption("Option hidden cannot run in a database, as a network needs each row.");
+  if (isStochastic(method) || method === "dual")
+    throw badOption(
+      `Method "${method}" cannot run in a database, as it needs each row. Use "newton", or leave the method out.`,
+    );
   if (options.loss === "hinge")
     throw badOption('The "hinge" loss has a corner, so it would take hundreds of scans. Use loss: "squared-hinge".');
 }

@@ -17,10 +17,6 @@ const common: UserConfig = {
   platform: "neutral",
   target: "node20",
   inputOptions: { optimization: { inlineConst: { mode: "all", pass: 3 } } },
-  outputOptions: {
-    // Each file costs Node about half a millisecond, so all that the main entry needs goes in one.
-    codeSplitting: { groups: [{ name: "core", test: /src[\\/]index\.ts$/ }] },
-  },
 };
 
 export default defineConfig([
@@ -33,6 +29,10 @@ export default defineConfig([
       "files-worker": "src/files/node/worker.ts",
     },
     dts: true,
+    outputOptions: {
+      // Each file costs Node about half a millisecond, so all that the main entry needs goes in one.
+      codeSplitting: { groups: [{ name: "core", test: /src[\\/]index\.ts$/ }] },
+    },
     define: { SMALL_BUILD: "undefined" },
     // Less text loads sooner. Names are kept, so that stack traces and profiles can be read.
     minify: { mangle: false },
@@ -45,6 +45,7 @@ export default defineConfig([
     outDir: "dist/browser",
     dts: false,
     tsconfig: "tsconfig.browser.json",
+    outputOptions: { codeSplitting: { groups: [{ name: "fit", test: /fitting[\\/]fit\.ts$/ }] } },
     define: { SMALL_BUILD: "true" },
     plugins: [
       shortNames(Object.values(portable), /\/src\/(?!plot|sql|files|online|minimize|statistics\/special)/),

@@ -1,25 +1,40 @@
 // Compiles each module in src/kernels/modules and embeds its bytes in a source file, so that bundlers need no setting.
 import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import asc from "assemblyscript/asc";
+import binaryen from "assemblyscript/binaryen";
 
 const modules = "src/kernels/modules";
 const generated = "src/compute/generated";
 
 /** The first page holds the modules' constants. The limit must agree with the memory in compute/workspace.ts. */
 const flags = [
-  ...["-O3", "--converge", "--noAssert", "--runtime", "stub", "--use", "abort=", "--enable", "simd,threads"],
+  ...["--noAssert", "--runtime", "stub", "--use", "abort=", "--enable", "simd,threads"],
   ...["--importMemory", "--noExportMemory", "--sharedMemory", "--initialMemory", "1", "--maximumMemory", "65536"],
 ];
 
-async function compile(file: string): Promise<Uint8Array> {
+async function compile(file: string, level: string): Promise<Uint8Array> {
   let bytes: Uint8Array | undefined;
-  const { error, stderr } = await asc.main([`${modules}/${file}`, "--outFile", "module.wasm", ...flags], {
+  const { error, stderr } = await asc.main([`${modules}/${file}`, "--outFile", "module.wasm", level, ...flags], {
     writeFile(_name: string, contents: Uint8Array | string): void {
       if (typeof contents !== "string") bytes = contents;
     },
   });
   if (error || !bytes) throw new Error(`${file} did not compile.\n${stderr.toString()}`);
   return bytes;
+}
+
+/** Optimises for size, but still inlines the small helpers that every loop is written in. The compiler has no such level. */
+function shrink(bytes: Uint8Array): Uint8Array {
+  const { Atomics, BulkMemory, MutableGlobals, NontrappingFPToInt, SIMD128, SignExt } = binaryen.Features;
+  const module = binaryen.readBinary(bytes);
+  module.setFeatures(Atomics | BulkMemory | MutableGlobals | NontrappingFPToInt | SIMD128 | SignExt);
+  binaryen.setOptimizeLevel(3);
+  binaryen.setShrinkLevel(2);
+  binaryen.setLowMemoryUnused(true);
+  binaryen.setAlwaysInlineMaxSize(24);
+  binaryen.setOneCallerInlineMaxSize(1e6);
+  for (let round = 0; round < 3; round++) module.optimize();
+  return module.emitBinary();
 }
 
 /**
@@ -37,7 +52,8 @@ function encode(bytes: Uint8Array): string {
 await rm(generated, { recursive: true, force: true });
 await mkdir(generated, { recursive: true });
 for (const file of (await readdir(modules)).filter((name) => name.endsWith(".ts"))) {
-  const encoded = encode(await compile(file));
+  // A browser downloads this one for every fit.
+  const encoded = encode(file === "fitting.ts" ? shrink(await compile(file, "-O0")) : await compile(file, "-O3"));
   // The call keeps a bundler from copying the text to each place that uses it.
   await writeFile(
     `${generated}/${file}`,

@@ -36,7 +36,8 @@ function whiten(task: usize, row: i32, u: usize, z: usize): f64 {
   const size = word(task, WHITENED_WIDTH);
   scaleRow(task, row, u);
   clear(z, size);
-  for (let column = 0; column <= word(task, DENSE_COLUMNS); column++) addWhitened(task, column, get(u, column), z);
+  for (let column = 0; column <= word(task, DENSE_COLUMNS); column++)
+    inline.always(addWhitened(task, column, get(u, column), z));
   if (word(task, SPARSE_COLUMNS) > 0) {
     for (let entry = firstEntry(task, row); entry < firstEntry(task, row + 1); entry++) {
       const column = word(task, WIDTH) + word(address(task, INDICES), entry);

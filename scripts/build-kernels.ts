@@ -25,9 +25,9 @@ async function compile(file: string, level: string): Promise<Uint8Array> {
 
 /** Optimises for size, but still inlines the small helpers that every loop is written in. The compiler has no such level. */
 function shrink(bytes: Uint8Array): Uint8Array {
-  const { Atomics, BulkMemory, MutableGlobals, NontrappingFPToInt, SIMD128, SignExt } = binaryen.Features;
+  const { BulkMemory, MutableGlobals, NontrappingFPToInt, SIMD128, SignExt } = binaryen.Features;
   const module = binaryen.readBinary(bytes);
-  module.setFeatures(Atomics | BulkMemory | MutableGlobals | NontrappingFPToInt | SIMD128 | SignExt);
+  module.setFeatures(binaryen.Features.Atomics | BulkMemory | MutableGlobals | NontrappingFPToInt | SIMD128 | SignExt);
   binaryen.setOptimizeLevel(3);
   binaryen.setShrinkLevel(2);
   binaryen.setLowMemoryUnused(true);
@@ -37,16 +37,23 @@ function shrink(bytes: Uint8Array): Uint8Array {
   return module.emitBinary();
 }
 
+/** The characters from " " to "z" that need no escape in a string, about in order of how common they are in minified code. */
+const alphabet = "e,t()n.=rosial;:uhcdf0[]p&+1mg-b*?y!wvxk2<>/NMA$SFTEICPLDORj3B5486U79WGVHKzqJY_XZQ%^#@ '";
+
 /**
- * Each byte plus 3, as one of 88 characters from "%" up, after "}" or "~" for each 88 that it is over. Unlike base 64 this
- * spells a byte the same way wherever it stands, so gzip makes it a quarter smaller. The 3 brings round the prefix of
- * the SIMD instructions.
+ * Spells bytes as text that gzip does well with: unlike in base 64, a byte is spelled the same wherever it stands. "{", "|"
+ * or "}" and a character from "#" up spell any byte. The text opens with 91 of those, which say what byte each character
+ * from " " up stands for alone. The commonest bytes get the characters that the code around them has most.
  */
 function encode(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => {
-    const code = (byte + 3) % 256;
-    return ["", "}", "~"][Math.floor(code / 88)] + String.fromCharCode(37 + (code % 88));
-  }).join("");
+  const counts = new Uint32Array(256);
+  for (const byte of bytes) counts[byte]++;
+  const commonest = [...counts.keys()].sort((one, other) => counts[other] - counts[one]);
+  const spell = (byte = 0): string => "{|}"[Math.floor(byte / 88)] + String.fromCharCode(35 + (byte % 88));
+  const key = Array.from({ length: 91 }, (_, code) =>
+    spell(commonest[alphabet.indexOf(String.fromCharCode(32 + code))]),
+  );
+  return [...key, ...Array.from(bytes, (byte) => alphabet[commonest.indexOf(byte)] ?? spell(byte))].join("");
 }
 
 await rm(generated, { recursive: true, force: true });

@@ -7,6 +7,15 @@ const gramLength = 5;
 /** gzip spells a repeat in fewer bits the nearer it is. At this many characters away, one counts for half. */
 const reach = 8000;
 
+/** Built-in functions that are called so often that a variable for each is shorter. */
+const builtIns = /(?<![\w.$])(Math\.(?:max|min|abs|sqrt|floor|ceil)|Number\.is(?:Finite|NaN))\b/g;
+
+function withAliases(code: string): string {
+  const alias = (name: string): string => name.replace(".", "$");
+  const declarations = [...new Set(code.match(builtIns))].map((name) => `const ${alias(name)} = ${name};`);
+  return declarations.join("") + code.replace(builtIns, alias);
+}
+
 function gramsOf(text: string): string[] {
   return [...new Set(Array.from(text, (_, at) => text.slice(at, at + gramLength)))];
 }
@@ -28,7 +37,7 @@ function likeWithLike(texts: string[]): number[] {
   for (let written = 0; left.length > 0; ) {
     const likeness = left.map((index) => {
       let sum = 0;
-      for (const { count, last } of marks[index]) sum += 1 / (1 + (written - last) / reach) / Math.sqrt(count);
+      for (const { count, last } of marks[index]) sum += 1 / (1 + (written - last) / reach) / count;
       return sum / (marks[index].length + 20);
     });
     const [next] = left.splice(likeness.indexOf(Math.max(...likeness)), 1);
@@ -53,7 +62,7 @@ export function compress(): Rolldown.Plugin {
   return {
     name: "compress",
     async renderChunk(source) {
-      const { code = "" } = await minify(source, {
+      const { code = "" } = await minify(withAliases(source), {
         module: true,
         // An inlined function's variables take new names in every bundler, and no longer repeat those of its like.
         compress: {

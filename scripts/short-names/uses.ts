@@ -66,9 +66,12 @@ export function findUses(program: ts.Program): { uses: Use[]; families: Families
       if (/^Object\.(?:keys|entries|hasOwn)$/.test(callee)) families.expose(typeOf(argument));
       if (callee === "Object.assign") families.relate(typeOf(argument), typeOf(node.arguments?.[0] as ts.Node));
     }
-    // A generic class may cast to its type argument, as the one that wraps WebAssembly's exports does.
-    if (ts.isNewExpression(node) && declaration && isOwn(declaration)) {
-      for (const type of (typeOf(node) as ts.TypeReference).typeArguments ?? []) families.expose(type);
+    // Our own generic code may cast to a type that it is given, as that which wraps WebAssembly's exports does.
+    if (declaration && isOwn(declaration)) {
+      const given = ts.isNewExpression(node)
+        ? (typeOf(node) as ts.TypeReference).typeArguments
+        : node.typeArguments?.map(typeOf);
+      for (const type of given ?? []) families.expose(type);
     }
   }
 

@@ -1,8 +1,9 @@
 import { FallLineError } from "../base/error.ts";
 import * as layout from "../kernels/layout.ts";
+import { encoded as fitting } from "./generated/fitting.ts";
 import { encoded } from "./generated/queue.ts";
 import type { Scratch } from "./scratch.ts";
-import { compile, pageBytes } from "./workspace.ts";
+import { compile, instantiate, pageBytes } from "./workspace.ts";
 
 /** The queue of tasks lies at the start of the scratch memory, on cache lines of its own. */
 const queue = pageBytes;
@@ -54,16 +55,15 @@ export class Pool {
   constructor(workspace: Scratch) {
     this.workspace = workspace;
     this.control = workspace.wordsAt(queue, queueWords);
-    const imports = { env: { memory: workspace.memory }, queue: { run: workspace.kernels.run } };
-    this.kernels = new WebAssembly.Instance(compile(encoded), imports).exports as Pool["kernels"];
+    this.kernels = instantiate(encoded, workspace.memory, { queue: { run: workspace.kernels.run } });
   }
 
   /** Lets this many workers join in. Nothing waits for one to start, so one that never does costs only speed. */
   recruit(count: number): void {
     this.control[layout.QUEUE_WORKERS] = count;
-    const { module, memory } = this.workspace;
+    const { memory } = this.workspace;
     while (this.workers.length < count) {
-      const workerData = { modules: [module, compile(encoded)], memory, queue, worker: this.workers.length };
+      const workerData = { modules: [fitting, encoded].map(compile), memory, queue, worker: this.workers.length };
       const { Worker } = process.getBuiltinModule("node:worker_threads");
       try {
         const worker = new Worker(workerSource(), { eval: true, workerData, execArgv: [], env: {} });

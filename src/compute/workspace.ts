@@ -12,13 +12,21 @@ function compile(encoded: string): WebAssembly.Module {
     let length = 0;
     for (let index = 0; index < encoded.length; index++) {
       const code = encoded.charCodeAt(index);
-      if (code > 124) bytes[length] = (code - 124) * 88;
-      else bytes[length++] += code - 40;
+      bytes[length++] = code < 123 ? bytes[code - 32] : (code - 123) * 88 + encoded.charCodeAt(++index) - 35;
     }
-    module = new WebAssembly.Module(bytes.subarray(0, length));
+    module = new WebAssembly.Module(bytes.subarray(91, length));
     compiled.set(encoded, module);
   }
   return module;
+}
+
+/** A module's kernels, at work in a memory. */
+export function instantiate<Kernels>(
+  encoded: string,
+  memory: WebAssembly.Memory,
+  imports?: WebAssembly.Imports,
+): Kernels {
+  return new WebAssembly.Instance(compile(encoded), { ...imports, env: { memory } }).exports as Kernels;
 }
 
 /**
@@ -26,7 +34,6 @@ function compile(encoded: string): WebAssembly.Module {
  * a view of it stays good when it grows.
  */
 export class Workspace<Kernels> {
-  readonly module: WebAssembly.Module;
   readonly memory: WebAssembly.Memory = new WebAssembly.Memory({ initial: 4, maximum: mostPages, shared: true });
   readonly kernels: Kernels;
   buffer: ArrayBuffer = this.memory.buffer;
@@ -36,9 +43,7 @@ export class Workspace<Kernels> {
   top: number = pageBytes;
 
   constructor(encoded: string, imports?: WebAssembly.Imports) {
-    this.module = compile(encoded);
-    this.kernels = new WebAssembly.Instance(this.module, { ...imports, env: { memory: this.memory } })
-      .exports as Kernels;
+    this.kernels = instantiate(encoded, this.memory, imports);
   }
 
   /** The address of room for `count` doubles. It has its cache lines to itself, and may be overrun by four doubles. */

@@ -1,6 +1,8 @@
 // Chooses a penalty's strength by seeded k-fold cross-validation.
+
 import { range } from "../algebra/cholesky.ts";
 import { refuseIfAborted } from "../base/abort.ts";
+import { isFullBuild } from "../base/build.ts";
 import { FallLineError } from "../base/error.ts";
 import { seededRandom, shuffleInto } from "../base/random.ts";
 import { addTo, copy, dot, plus, zeros } from "../base/vector.ts";
@@ -133,7 +135,9 @@ export function* crossValidate(setup: Setup, fixed: PenaltySettings, delta: numb
     : heldOut.map((own, fold) => ({ training: base.with({ keep: (row) => dealt[row] !== fold }), heldOut: own }));
   const isSmooth = base.hasMatrix && !base.parts.quadratic && scaling.outputs === 1 && !losses[design.loss].isPiecewise;
   const isLocal =
-    isSmooth && survey.rowCount * Math.min(base.typical.curvature, 1) > informationPerParameter * scaling.size;
+    isFullBuild &&
+    isSmooth &&
+    survey.rowCount * Math.min(base.typical.curvature, 1) > informationPerParameter * scaling.size;
   const isFree = base.parts.quadratic !== undefined && scaling.size < 200;
   let anchor: Float64Array | undefined;
   const validation: Validation = {

@@ -1,4 +1,5 @@
 // The standardised columns, held in memory one by one. A sparse column stays sparse, and is centred as it is used.
+import { isFullBuild } from "../base/build.ts";
 import { addTo, dot, zeros } from "../base/vector.ts";
 import { emptyBlock } from "../compute/blocks.ts";
 import { encoded } from "../compute/generated/fitting.ts";
@@ -6,13 +7,12 @@ import type { Block, Rows } from "../compute/rows.ts";
 import { roundUp, Storage } from "../compute/storage.ts";
 import { Workspace } from "../compute/workspace.ts";
 import type { Scaling } from "../objective/scaling.ts";
+import { screener } from "./screen.ts";
 
 interface LassoKernels {
   dot(a: number, b: number, count: number): number;
   addScaled(a: number, factor: number, b: number, count: number): void;
   gather(to: number, from: number, width: number, count: number, shift: number, scale: number): void;
-  narrow(to: number, from: number, count: number, length: number): number;
-  screen(products: number, column: number, columns: number, vector: number, count: number): void;
 }
 
 export type Space = Workspace<LassoKernels>;
@@ -32,9 +32,6 @@ export interface Columns {
   bound(bounds: Float64Array): void;
 }
 
-/** A vector of this length fits 16-bit integers, and no product of two overflows 32 bits. */
-const narrowLength = 32_000;
-
 export function holdColumns(rows: Rows, { kept, means, units, outputs }: Scaling): Columns {
   const { count, denseColumns } = rows;
   const space: Space = new Workspace(encoded);
@@ -45,8 +42,6 @@ export function holdColumns(rows: Rows, { kept, means, units, outputs }: Scaling
   const step = Math.min(Math.max(rows.grain, 64), count);
   const vectorOf = (size: number): Float64Array => space.doublesAt(space.allocate(size), size);
   const dense = space.allocate(denseColumns * length);
-  const narrowed = space.allocate(((denseColumns + 1) * length) / 4);
-  const screened = space.wordsAt(space.allocate(denseColumns / 2), denseColumns);
   const vectors = Array.from({ length: outputs }, () => vectorOf(length).subarray(0, count));
   const addresses = vectors.map((vector) => vector.byteOffset);
   const entries = rows.entries(0, count);
@@ -54,7 +49,6 @@ export function holdColumns(rows: Rows, { kept, means, units, outputs }: Scaling
   const { starts, indices, values, targets, weights, offsets } = block;
   const buffer = block.dense.byteOffset;
   const denseAt = (column: number): number => dense + 8 * length * column;
-  const narrowedAt = (column: number): number => narrowed + 2 * length * column;
   const shifts = zeros(stride);
   const scales = zeros(stride);
   for (const [place, column] of stored.entries()) {
@@ -88,9 +82,6 @@ export function holdColumns(rows: Rows, { kept, means, units, outputs }: Scaling
         scales[column],
       );
   }
-  const narrowUnits = zeros(denseColumns).map((_, column) =>
-    kernels.narrow(narrowedAt(column), denseAt(column), length, narrowLength),
-  );
 
   // A counting sort of the entries by column.
   const firsts = new Int32Array(stride + 1);
@@ -142,18 +133,6 @@ export function holdColumns(rows: Rows, { kept, means, units, outputs }: Scaling
       }
       return products;
     },
-    bound(bounds) {
-      // Rounding moves each of two vectors by at most sqrt(count) / 2, and so their product by at most this.
-      const error = Math.sqrt(count) * narrowLength + count;
-      for (const [output, address] of addresses.entries()) {
-        const unit = kernels.narrow(narrowedAt(denseColumns), address, length, narrowLength);
-        kernels.screen(screened.byteOffset, narrowed, denseColumns, narrowedAt(denseColumns), length);
-        for (let place = 0; place < stored.length; place++) {
-          const column = stored[place];
-          bounds[output * stored.length + place] =
-            column < denseColumns ? (Math.abs(screened[column]) + error) * unit * narrowUnits[column] : Infinity;
-        }
-      }
-    },
+    bound: isFullBuild ? screener(space, dense, denseColumns, vectors, stored) : (bounds) => bounds.fill(Infinity),
   };
 }

@@ -1,3 +1,4 @@
+import { isFullBuild } from "../base/build.ts";
 import { copy, zeros } from "../base/vector.ts";
 import { emptyBlock } from "../compute/blocks.ts";
 import type { Block } from "../compute/rows.ts";
@@ -22,9 +23,8 @@ const blockValues = 1 << 15;
  * A row from each quarter of the run at a time, so that the additions overlap and memory is read in four long streams.
  * Each row is still added up from left to right, so its score does not depend on the rows around it.
  */
-function addDense(scores: Float64Array, count: number, dense: ArrayLike<number>, slopes: Float64Array): void {
+function addQuarters(scores: Float64Array, quarter: number, dense: ArrayLike<number>, slopes: Float64Array): void {
   const width = slopes.length;
-  const quarter = count >> 2;
   const gap = (quarter * width) | 0;
   // The `| 0` spares each index a check for overflow. `dense` is one run of rows, so none is near it.
   for (let row = 0, at = 0; row < quarter; row++) {
@@ -44,7 +44,12 @@ function addDense(scores: Float64Array, count: number, dense: ArrayLike<number>,
     scores[row + 2 * quarter] = c;
     scores[row + 3 * quarter] = d;
   }
-  for (let row = 4 * quarter; row < count; row++) {
+}
+
+function addDense(scores: Float64Array, count: number, dense: ArrayLike<number>, slopes: Float64Array): void {
+  const width = slopes.length;
+  if (isFullBuild) addQuarters(scores, count >> 2, dense, slopes);
+  for (let row = isFullBuild ? count & ~3 : 0; row < count; row++) {
     for (let column = 0; column < width; column++) scores[row] += slopes[column] * dense[row * width + column];
   }
 }

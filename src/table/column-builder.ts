@@ -206,8 +206,8 @@ export class ColumnBuilder {
     const { firsts } = this.reader;
     const asDays = kind === "date" && typeof firsts.number?.cell === "number";
     const allowed = !this.saved ? kind : kind === "number" ? "boolean" : kind === "boolean" || asDays ? "number" : kind;
-    const strays = Object.entries(firsts).filter(([other]) => other !== kind && other !== allowed);
-    return strays.map(([, sighting]) => sighting).sort((one, other) => one.row - other.row)[0];
+    const others = [...valueKinds, "text" as const].filter((other) => other !== kind && other !== allowed);
+    return others.flatMap((other) => firsts[other] ?? []).sort((one, other) => one.row - other.row)[0];
   }
 }
 

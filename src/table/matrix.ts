@@ -24,20 +24,19 @@ import {
 } from "./targets.ts";
 
 const target = "y";
+const forTables = ["target", "features", "categorical", "missing", "dateOrder", "decimal"];
 /** Making a name costs as much as reading a few dozen values, so the usual ones are kept. */
 const usualNames: string[] = [];
 
 function refuseTableOptions(options: DataOptions): void {
-  const { target, features, categorical, missing, dateOrder, decimal, weights, offset } = options;
-  if (typeof weights === "string" || typeof offset === "string") {
-    const name = typeof weights === "string" ? "weights" : "offset";
-    throw badOption(`\`${name}\` names a column, but x has no named columns. Give one number a row, or pass a table.`);
+  for (const [name, value] of Object.entries(options)) {
+    if (typeof value === "string" && (name === "weights" || name === "offset"))
+      throw badOption(
+        `\`${name}\` names a column, but x has no named columns. Give one number a row, or pass a table.`,
+      );
+    if (value !== undefined && forTables.includes(name) && !(name === "missing" && value === "error"))
+      throw badOption(`\`${name}\` is for tables. Leave it out, or call fit(table, options) with named columns.`);
   }
-  const fills = missing === "error" ? undefined : missing;
-  if ((target ?? features ?? categorical ?? fills ?? dateOrder ?? decimal) === undefined) return;
-  const given = Object.entries({ target, features, categorical, missing: fills, dateOrder, decimal });
-  const name = given.find(([, value]) => value !== undefined)?.[0];
-  throw badOption(`\`${name}\` is for tables. Leave it out, or call fit(table, options) with named columns.`);
 }
 
 function featureNames(columns: number, degree: number): string[] {

@@ -3,7 +3,7 @@ import { both, first, logGamma as logGammaOfPair } from "../math";
 
 export { activate, scaleRows, sweep } from "../dual";
 export { addExtendedSums } from "../extended";
-export { addScaled, dot, gather, narrow, screen } from "../lasso/vectors";
+export { addScaled, dot, gather } from "../lasso/vectors";
 export { configure, propagate, update } from "../network/propagate";
 export { addSums, run } from "../run";
 export { adamStep } from "../updates";

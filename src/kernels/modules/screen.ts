@@ -1,0 +1,1 @@
+export { narrow, screen } from "../lasso/screen";

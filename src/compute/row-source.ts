@@ -94,14 +94,13 @@ export class RowSource {
       rows,
       combine === "serial" ? 0 : Math.max((16 * plan.length) / plan.work, Math.sqrt(plan.length)),
     );
-    const sample = "sample" in request ? request.sample : undefined;
+    const { sample, parameters, delta = 0 } = request as Partial<requests.LossRequest>;
     let schedule = sample ? sampled(rows, size, sample) : inOrder(rows, size);
     if (request.kind === "epoch")
       schedule = shuffled(rows, size, request.seed, request.state[layout.IS_ANCHORED] === 1);
     const lists: Pass["lists"] = plan.lists ?? [];
     lists.push([layout.SHIFT, shift], [layout.SCALE, scale]);
-    if ("parameters" in request)
-      lists.push([layout.PARAMETERS, storage.store(request.parameters, outputs, frame.scale)]);
+    if (parameters) lists.push([layout.PARAMETERS, storage.store(parameters, outputs, frame.scale)]);
     const fields = [layout.KERNEL, plan.kernel, layout.LOSS, this.loss, layout.OUTPUTS, outputs];
     fields.push(layout.DENSE_COLUMNS, rows.denseColumns, layout.SPARSE_COLUMNS, rows.sparseColumns);
     fields.push(layout.WIDTH, storage.width, layout.STRIDE, storage.stride);
@@ -114,7 +113,7 @@ export class RowSource {
       schedule,
       fields,
       lists,
-      delta: "delta" in request ? request.delta : 0,
+      delta,
       room: chunkLists + 2 * storage.width + 4 + (plan.room ?? 0) + scaledBlock,
       length: combine === "serial" ? plan.length : (layout.TOTALS + plan.length) * (combine === "add" ? 1 : 2),
       combine,

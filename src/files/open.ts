@@ -3,7 +3,6 @@ import type { DataOptions } from "../base/options.ts";
 import type { Rows } from "../compute/rows.ts";
 import { turnTaker } from "../fitting/drive.ts";
 import { modelReadings } from "../model/model-rows.ts";
-import type { ReadOptions } from "../table/column-builder.ts";
 import type { Design } from "../table/design.ts";
 import { findColumn } from "../table/find-column.ts";
 import type { SparseMatrix } from "../table/input.ts";
@@ -19,6 +18,7 @@ import type { Host } from "./host.ts";
 import { readJson } from "./json/read.ts";
 import { badFile } from "./limits.ts";
 import type { FileOptions, FormatName } from "./options.ts";
+import type { ReadOptions } from "./store/file-column.ts";
 import { SparseStore } from "./store/sparse-store.ts";
 import { TableBuilder } from "./store/table-builder.ts";
 

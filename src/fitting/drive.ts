@@ -1,13 +1,13 @@
 // The two drivers. Each answers a task's requests, and counts the passes over the rows.
 import { refuseIfAborted } from "../base/abort.ts";
-import type { Answer, Request } from "../compute/requests.ts";
+import type { Answer, LossRequest, Request } from "../compute/requests.ts";
 import { trimScratch } from "../compute/scratch.ts";
 import type { Pause, Task } from "../compute/task.ts";
 
 function passesIn(request: Request | Pause): number {
   if (request.kind === "pause") return request.passes ?? 0;
   if (request.kind === "rows") return 0;
-  return ("sample" in request && request.sample) || 1;
+  return (request as LossRequest).sample || 1;
 }
 
 /** A task's result, and how many passes it took. */

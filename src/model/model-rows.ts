@@ -1,14 +1,16 @@
 import type { Rows } from "../compute/rows.ts";
 import { columnName, withPowers } from "../table/dense-matrix.ts";
 import type { Description, Input, Term } from "../table/design.ts";
+import { findColumn } from "../table/find-column.ts";
 import { isList, isTable } from "../table/input.ts";
 import { knownTable } from "../table/known-table.ts";
 import { matrixRows, openMatrix } from "../table/matrix-rows.ts";
 import { badData, badOption, counted, listSome, locateRow, show } from "../table/messages.ts";
 import { type Numbers, readVector } from "../table/numbers.ts";
 import { sparseMatrix } from "../table/sparse-matrix.ts";
-import type { Reading } from "../table/table.ts";
+import type { Reading, Table } from "../table/table.ts";
 import { tableRows } from "../table/table-rows.ts";
+import { spellLevel } from "../table/terms.ts";
 
 /**
  * Options of `predict`.
@@ -67,6 +69,14 @@ function nameColumns(data: unknown, inputs: readonly Input[]): object {
   });
 }
 
+/** Refuses a column that was typed without the model, and not as the model needs it. */
+function checkColumn({ columns }: Table, input: Input): void {
+  const { name, kind, problem } = columns[findColumn(columns, input.name, "bad-data")];
+  if (problem) throw badData(problem);
+  if (!input.levels && (kind === "text" || (kind === "date" && input.kind !== "date")))
+    throw badData(`Column ${show(name)} holds ${kind === "text" ? "text" : "dates"}, where ${input.kind}s are needed.`);
+}
+
 function readOffset(model: Description, offset: PredictOptions["offset"], count: number): Float64Array | undefined {
   if (offset !== undefined) {
     return readVector(typeof offset === "number" ? new Float64Array(count).fill(offset) : offset, "offset", count);
@@ -100,6 +110,7 @@ export function modelRows(
     );
     const table = knownTable(isTable(data) ? data : nameColumns(data, inputs), readings);
     const count = table.rowCount;
+    for (const reading of readings) checkColumn(table, reading);
     return tableRows(
       table,
       { inputs, terms, features },
@@ -107,6 +118,13 @@ export function modelRows(
         offset: offsetColumn ?? readOffset(model, offset, count),
         target: resolve(outcomes.target, count),
         weights: resolve(outcomes.weights, count),
+        unseen(input, column, value, row) {
+          const level = column.kind === "text" ? column.levels[value] : spellLevel(column, value);
+          const known = listSome(input.levels?.map((other) => show(spellLevel(input, other))) ?? []);
+          return badData(
+            `${table.locate(row)}, column ${show(input.name)}: the model has not seen ${show(level)}. It knows ${known}.`,
+          );
+        },
       },
     );
   }

@@ -1,6 +1,6 @@
 import { FallLineError } from "../base/error.ts";
 import { copy, zeros } from "../base/vector.ts";
-import type { Frame } from "../compute/requests.ts";
+import type { Frame, Moments, Products } from "../compute/requests.ts";
 import { ask, type Task } from "../compute/task.ts";
 
 /** The first look at the rows. Its vectors cover the constant, the terms and the target, in the frame's units. */
@@ -24,9 +24,7 @@ type Look = Survey & { squares: Float64Array };
 function* look(withMatrix: boolean, frame?: Frame, sample?: number): Task<Look> {
   const answer = withMatrix ? yield* ask({ kind: "products", frame, sample }) : yield* ask({ kind: "moments", frame });
   const size = answer.frame.shift.length;
-  const matrix = "matrix" in answer ? answer.matrix : undefined;
-  const sums = "matrix" in answer ? answer.matrix : answer.sums;
-  const squares = "matrix" in answer ? zeros(size) : answer.squares;
+  const { matrix, sums = matrix as Float64Array, squares = zeros(size) }: Partial<Products & Moments> = answer;
   const weight = sums[0];
   const means = zeros(size);
   const deviations = zeros(size);

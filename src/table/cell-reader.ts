@@ -9,6 +9,8 @@ export const levelLimit = 200_000;
 const characterLimit = 10_000_000;
 /** How many distinct stray words are told apart. */
 const strayLimit = 100;
+const daysTo2000 = 10_957;
+const daysTo2040 = 25_567;
 
 type Kind = Reading["kind"];
 
@@ -71,6 +73,8 @@ export class CellReader {
   /** The first cell that no kind can hold, such as an infinity or an object. */
   unusable?: Sighting;
   impossibleDate?: Sighting;
+  /** Dates whose two-digit years were read as before 2000, and as after 2039. Together they leave the century in doubt. */
+  readonly centuries = new Map<boolean, Sighting>();
   /** Whether a word such as "none" was written as missing, which in a column of text it is not. */
   wordAsGap = false;
   readonly decimal: Evidence<"." | ",">;
@@ -256,6 +260,9 @@ export class CellReader {
       if (impossible) this.impossibleDate ??= { row, cell: text };
       this.lastText = cell;
       this.lastValue = impossible ? 0 : this.dateOrder.choose(date, row, text);
+      const isLate = this.lastValue >= daysTo2040;
+      const isInDoubt = (isLate || this.lastValue < daysTo2000) && !impossible && !this.centuries.has(isLate);
+      if (isInDoubt && !/\d{4}/.test(text)) this.centuries.set(isLate, { row, cell: text });
       return this.found("date", this.lastValue, row, text);
     }
     if (number) {

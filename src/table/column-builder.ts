@@ -4,19 +4,13 @@ import { classifies } from "./labels.ts";
 import { show } from "./messages.ts";
 import type { Column, Reading } from "./table.ts";
 
-/** The options that bear on how cells are read. */
-export interface ReadOptions extends DataOptions {
-  /** A model's own readings. Each fixes its column's kind, and settles what the new cells leave unclear. */
-  readings?: readonly Reading[];
-}
-
 /** What something outside a column suggests of its conventions. */
 export type Hint = Pick<Reading, "decimal" | "dateOrder">;
 
-/** A finished column. With `again`, the values written so far are wrong: feed it every cell, and finish it instead. */
+/** A finished column. With `again`, the values written so far are wrong: feed every cell to a builder that starts with that. */
 export interface Finished {
   column: Column;
-  again?: ColumnBuilder;
+  again?: Reading;
 }
 
 type Kind = Reading["kind"];
@@ -36,22 +30,24 @@ const pointCurrency = /^(?!R\$).*[$£¥₹]$/;
  */
 export class ColumnBuilder {
   readonly name: string;
-  protected readonly options: ReadOptions;
+  protected readonly options: DataOptions;
   protected readonly saved?: Reading;
   private readonly settled: boolean;
   protected reader: CellReader;
   /** Whether some values came ready-made, and so cannot have been written as text. */
   private tallied = false;
 
-  /** `start` is the reading to write with, where an earlier pass has found it. */
-  constructor(name: string, options: ReadOptions, start?: Partial<Reading>) {
+  /**
+   * @param start The reading to write with, where an earlier pass has found it.
+   * @param saved A model's own reading. It fixes the kind, and settles what the new cells leave unclear.
+   */
+  constructor(name: string, options: DataOptions, start?: Reading, saved?: Reading) {
     this.name = name;
     this.options = options;
     this.settled = start !== undefined;
-    this.saved = options.readings?.find((reading) => reading.name === name);
-    const decimal = options.decimal ?? this.saved?.decimal;
-    const dateOrder = options.dateOrder ?? this.saved?.dateOrder;
-    this.reader = new CellReader(start ?? { kind: this.saved?.kind, decimal, dateOrder });
+    this.saved = saved;
+    const { decimal = saved?.decimal, dateOrder = saved?.dateOrder } = options;
+    this.reader = new CellReader(start ?? { kind: saved?.kind, decimal, dateOrder });
   }
 
   /** The kind that is being written. Undefined while every cell has been missing. */
@@ -103,7 +99,7 @@ export class ColumnBuilder {
     else if (reading.kind === "number" && reader.decimal.unclear) column.decimal ??= ".";
     if (reading.kind === "text" ? reader.overflowed : this.holdsCodes()) column.varied = true;
     if (reading.kind === "number" && reader.units.has("%")) column.percent = true;
-    return stale && !problem ? { column, again: new ColumnBuilder(this.name, this.options, reading) } : { column };
+    return { column, again: stale && !problem ? reading : undefined };
   }
 
   private decideKind(): Kind {
@@ -161,8 +157,8 @@ export class ColumnBuilder {
     const { reader, options, name } = this;
     const { kind } = reading;
     const at = ({ row }: Sighting): string => `${locate(row)}, column ${show(name)}:`;
-    const clash = ([one, other]: Iterable<Sighting>, what: string): string =>
-      `${at(other)} ${show(other.cell)} and ${show(one.cell)} (${locate(one.row).toLowerCase()}) ${what}. Write them the same way.`;
+    const clash = ([one, other]: Iterable<Sighting>, what: string, cure = "them the same way"): string =>
+      `${at(other)} ${show(other.cell)} and ${show(one.cell)} (${locate(one.row).toLowerCase()}) ${what}. Write ${cure}.`;
 
     if (reader.unusable) {
       const wanted = kind === "number" ? "a finite number" : expected[kind];
@@ -179,11 +175,13 @@ export class ColumnBuilder {
       return `${at(stray)} expected ${expected[kind]}, found ${show(stray.cell)}.${cure}`;
     }
     if (kind === "date") {
-      const { impossibleDate, dateOrder } = reader;
+      const { impossibleDate, dateOrder, centuries } = reader;
       if (impossibleDate) return `${at(impossibleDate)} there is no such date as ${show(impossibleDate.cell)}.`;
       const against = contrary(dateOrder, options.dateOrder);
       if (against) return `${at(against)} ${show(against.cell)} is not a date in the order "${options.dateOrder}".`;
       if (dateOrder.proofs.size > 1) return clash(dateOrder.proofs.values(), "put day and month in different orders");
+      if (centuries.size > 1)
+        return clash(centuries.values(), "may be in one century or in two", "their years in full");
       if (!dateOrder.unclear || reading.dateOrder) return undefined;
       return `${at(dateOrder.unclear)} ${show(dateOrder.unclear.cell)} could have the day or the month first. Set \`dateOrder\` to "dmy" or "mdy".`;
     }
@@ -201,13 +199,14 @@ export class ColumnBuilder {
     return `${at(unclear)} the mark in ${show(unclear.cell)} could be decimal or part thousands. Set \`decimal\` to the decimal mark, "." or ",".`;
   }
 
-  /** The first cell of another kind. A model's dates may come as days, and its booleans and numbers as each other. */
-  private firstStray(kind: Exclude<Kind, "text">): Sighting | undefined {
-    const { firsts } = this.reader;
-    const asDays = kind === "date" && typeof firsts.number?.cell === "number";
-    const allowed = !this.saved ? kind : kind === "number" ? "boolean" : kind === "boolean" || asDays ? "number" : kind;
-    const others = [...valueKinds, "text" as const].filter((other) => other !== kind && other !== allowed);
-    return others.flatMap((other) => firsts[other] ?? []).sort((one, other) => one.row - other.row)[0];
+  /** The kind of cell that may stand among those of the column's own. */
+  protected alsoTakes(kind: Kind): Kind {
+    return kind;
+  }
+
+  private firstStray(kind: Kind): Sighting | undefined {
+    const others = [...valueKinds, "text" as const].filter((other) => other !== kind && other !== this.alsoTakes(kind));
+    return others.flatMap((other) => this.reader.firsts[other] ?? []).sort((one, other) => one.row - other.row)[0];
   }
 }
 
@@ -218,8 +217,8 @@ function contrary<Choice extends string>(evidence: Evidence<Choice>, named?: Cho
 
 /**
  * Finishes the columns of one table. What one leaves unclear is settled by the others, if they agree, and then by
- * `file`: for instance a decimal comma where semicolons part the cells. An `again` needs only one more pass; finish it
- * by calling this once more, with it in its builder's place.
+ * `file`: for instance a decimal comma where semicolons part the cells. A column with `again` needs only one more
+ * pass, after which this is called once more.
  */
 export function finishColumns(
   builders: readonly ColumnBuilder[],

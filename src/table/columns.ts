@@ -1,6 +1,7 @@
+import type { DataOptions } from "../base/options.ts";
 import { zeros } from "../base/vector.ts";
 import type { Cells } from "./arrow.ts";
-import { ColumnBuilder, finishColumns, type ReadOptions } from "./column-builder.ts";
+import { ColumnBuilder, finishColumns } from "./column-builder.ts";
 import { isRecord } from "./input.ts";
 import { classifies } from "./labels.ts";
 import { badData, locateRow, show } from "./messages.ts";
@@ -16,7 +17,7 @@ function feedCells(builder: ColumnBuilder, { cells, days }: Cells): FedColumn {
   return { builder, count: cells.length, read: rangeReader(values), cells: () => cells };
 }
 
-function feed(data: object, options: ReadOptions, wanted: Wanted): FedColumn[] {
+function feed(data: object, options: DataOptions, wanted: Wanted): FedColumn[] {
   if (Array.isArray(data)) return data.length > 0 ? feedObjects(data, options, wanted) : [];
   return namedCells(data).flatMap(({ name, fetch }) => {
     const fetched = fetch();
@@ -25,7 +26,7 @@ function feed(data: object, options: ReadOptions, wanted: Wanted): FedColumn[] {
 }
 
 /** Reads only the columns that are named, unless some name is not a column's: an interaction, or a mistake. */
-function feedNeeded(data: object, options: ReadOptions): FedColumn[] {
+function feedNeeded(data: object, options: DataOptions): FedColumn[] {
   const { target, features, weights, offset, categorical = [] } = options;
   if (features && target !== undefined) {
     const names = new Set(
@@ -39,8 +40,8 @@ function feedNeeded(data: object, options: ReadOptions): FedColumn[] {
 }
 
 /** Labels that came as text stay text, even those that spell numbers or booleans, so that they go back as they came. */
-function keepsSpelling(column: Column, fed: FedColumn, { loss, readings }: ReadOptions): boolean {
-  if (readings || column.kind === "text" || !(loss ? classifies(loss) : column.kind === "boolean")) return false;
+function keepsSpelling(column: Column, fed: FedColumn, { loss }: DataOptions): boolean {
+  if (column.kind === "text" || !(loss ? classifies(loss) : column.kind === "boolean")) return false;
   return Array.prototype.every.call(fed.cells(), (cell) => typeof (cell ?? "") === "string");
 }
 
@@ -48,7 +49,7 @@ function keepsSpelling(column: Column, fed: FedColumn, { loss, readings }: ReadO
  * Types the columns of a list of objects, an object of columns or an Arrow table. A `Table` passes through.
  * Columns that the options rule out may be left unread.
  */
-export function toTable(data: unknown, options: ReadOptions): Table {
+export function toTable(data: unknown, options: DataOptions): Table {
   if (!Array.isArray(data) && !isRecord(data)) {
     throw badData(`Expected a list of objects, an object of columns or an Arrow table, found ${show(data)}.`);
   }
@@ -63,10 +64,10 @@ export function toTable(data: unknown, options: ReadOptions): Table {
   const target = options.target ?? finished.at(-1)?.column.name;
   finished.forEach(({ column, again }, index) => {
     const { name } = column;
-    const asText = name === target && keepsSpelling(column, fed[index], options);
-    const builder = asText ? new ColumnBuilder(name, { readings: [{ name, kind: "text" }] }) : again;
-    if (!builder) return;
-    fed[index] = feedCells(builder, { cells: fed[index].cells() });
+    const asText =
+      name === target && keepsSpelling(column, fed[index], options) ? ({ name, kind: "text" } as const) : undefined;
+    if (!asText && !again) return;
+    fed[index] = feedCells(new ColumnBuilder(name, options, asText ?? again, asText), { cells: fed[index].cells() });
     finished = [];
   });
   if (finished.length === 0) finished = finish();

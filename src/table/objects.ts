@@ -1,6 +1,7 @@
 import { isFullBuild } from "../base/build.ts";
+import type { DataOptions } from "../base/options.ts";
 import { zeros } from "../base/vector.ts";
-import { ColumnBuilder, type ReadOptions } from "./column-builder.ts";
+import { ColumnBuilder } from "./column-builder.ts";
 import { isRecord } from "./input.ts";
 import { badData, locateRow, show } from "./messages.ts";
 import { pick, type Row } from "./named-cells.ts";
@@ -92,7 +93,7 @@ function plainReader(
 }
 
 /** The columns of a list of objects, in the order in which their names are met. An absent key is a missing cell. */
-export function feedObjects(rows: readonly Row[], options: ReadOptions, wanted: Wanted): FedColumn[] {
+export function feedObjects(rows: readonly Row[], options: DataOptions, wanted: Wanted): FedColumn[] {
   const count = rows.length;
   const isLarge = isFullBuild && count >= manyRows;
   const known = new Set<string>();

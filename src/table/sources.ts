@@ -2,7 +2,6 @@ import { zeros } from "../base/vector.ts";
 import { readBoolean } from "./cells.ts";
 import type { Input, Label } from "./design.ts";
 import { findColumn } from "./find-column.ts";
-import { badData, listSome, show } from "./messages.ts";
 import type { Column, Table } from "./table.ts";
 import { spellLevel } from "./terms.ts";
 
@@ -53,29 +52,23 @@ function findLevels(
   return -1;
 }
 
-/** A column, read as an input describes it. `standInRow` is a row with no gaps; without one, 0 stands in. */
-export function columnSource(table: Table, input: Input, standInRow?: number): Source {
+export interface SourceOptions {
+  /** A row that is kept. Rows that are left out take its values, which are safe in any formula. Without one, 0 stands in. */
+  standInRow?: number;
+  /** For rows other than those that the levels came from: the error for a value that is no level. */
+  unseen?(input: Input, column: Column, value: number, row: number): Error;
+}
+
+/** A column, read as an input describes it. */
+export function columnSource(table: Table, input: Input, { standInRow, unseen }: SourceOptions): Source {
   const { name, levels, mean } = input;
   const index = findColumn(table.columns, name, "bad-data");
   const column = table.columns[index];
-  if (column.problem) throw badData(column.problem);
-  if (!levels && (column.kind === "text" || (column.kind === "date" && input.kind !== "date"))) {
-    throw badData(
-      `Column ${show(name)} holds ${column.kind === "text" ? "text" : "dates"}, where ${input.kind}s are needed.`,
-    );
-  }
   const positions = levels && levelPositions(input, levels, column);
   const fills = mean !== undefined && column.missingCount > 0;
   let ready = zeros(0);
   let standIn = 0;
 
-  const unseen = (value: number, row: number): never => {
-    const level = column.kind === "text" ? column.levels[value] : spellLevel(column, value);
-    const known = listSome(levels?.map((other) => show(spellLevel(input, other))) ?? []);
-    throw badData(
-      `${table.locate(row)}, column ${show(name)}: the model has not seen ${show(level)}. It knows ${known}.`,
-    );
-  };
   const source: Source = {
     hasGaps: mean === undefined && column.missingCount > 0,
     read: (start, end) => table.read(index, start, end),
@@ -86,7 +79,7 @@ export function columnSource(table: Table, input: Input, standInRow?: number): S
       const into = ready;
       if (positions) {
         const row = findLevels(positions, values, into, weights);
-        if (row >= 0) unseen(values[row], start + row);
+        if (row >= 0) throw unseen?.(input, column, values[row], start + row);
       } else into.set(values);
       if (fills) for (let row = 0; row < count; row++) if (Number.isNaN(into[row])) into[row] = mean;
       if (weights) for (let row = 0; row < count; row++) if (weights[row] === 0) into[row] = standIn;

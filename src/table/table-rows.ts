@@ -1,7 +1,7 @@
 import type { Block, Rows } from "../compute/rows.ts";
 import type { Input, Term } from "./design.ts";
 import { overflow, productRemainder } from "./products.ts";
-import { columnSource, listSource, type Source } from "./sources.ts";
+import { columnSource, listSource, type Source, type SourceOptions } from "./sources.ts";
 import type { Table } from "./table.ts";
 import { factorWidth, termWidth } from "./terms.ts";
 
@@ -9,14 +9,12 @@ import { factorWidth, termWidth } from "./terms.ts";
 type Feed = Input | Float64Array;
 
 /** What goes with each row's features. */
-export interface Extras {
+export interface Extras extends SourceOptions {
   target?: Feed;
   weights?: Feed;
   offset?: Feed;
   /** What the weights of each class are multiplied by. */
   classFactors?: readonly number[];
-  /** A row that is kept. Rows that are left out take its values, which are safe in any formula. */
-  standInRow?: number;
 }
 
 /** A term as it is computed. */
@@ -120,13 +118,9 @@ export function tableRows(
   { inputs, terms, features }: { inputs: readonly Input[]; terms: readonly Term[]; features: readonly string[] },
   extras: Extras,
 ): Rows {
-  const sources = inputs.map((input) => columnSource(table, input, extras.standInRow));
-  const add = (feed?: Feed): number => {
-    if (!feed) return -1;
-    return (
-      sources.push(feed instanceof Float64Array ? listSource(feed) : columnSource(table, feed, extras.standInRow)) - 1
-    );
-  };
+  const sources = inputs.map((input) => columnSource(table, input, extras));
+  const add = (feed?: Feed): number =>
+    feed ? sources.push(feed instanceof Float64Array ? listSource(feed) : columnSource(table, feed, extras)) - 1 : -1;
   const [target, weights, offset] = [extras.target, extras.weights, extras.offset].map(add);
   const { classFactors } = extras;
   const weighted = weights >= 0 || classFactors !== undefined || sources.some((source) => source.hasGaps);

@@ -12,7 +12,7 @@ function build(cells, options = {}, { size = cells.length, file = {} } = {}) {
     return { ...column, values, again };
   };
   const once = feed(new ColumnBuilder("c", options));
-  const result = once.again ? feed(once.again) : once;
+  const result = once.again ? feed(new ColumnBuilder("c", options, once.again)) : once;
   expect(result.again).toBeUndefined();
   return result;
 }

@@ -1,7 +1,14 @@
+import type { DataOptions } from "../../base/options.ts";
 import type { CellReader } from "../../table/cell-reader.ts";
 import { ColumnBuilder } from "../../table/column-builder.ts";
 import type { Reading } from "../../table/table.ts";
 import { type ChunkColumn, type CodedCells, cellsOf, type Mode, type ReadyNumbers } from "../chunk.ts";
+
+/** The options that bear on how a file's cells are read. */
+export interface ReadOptions extends DataOptions {
+  /** A model's own readings of its columns. */
+  readings?: readonly Reading[];
+}
 
 /** Does what `reader.write` would do with each row's cell, but reads a cell only at its first use. */
 function writeCoded(reader: CellReader, { codes, cells }: CodedCells, into: Float64Array): void {
@@ -36,6 +43,15 @@ export class FileColumn extends ColumnBuilder {
   /** Whether unclear numbers have been written under both conventions. */
   private mixedGuesses = false;
 
+  constructor(name: string, options: ReadOptions, start?: Reading) {
+    super(
+      name,
+      options,
+      start,
+      options.readings?.find((reading) => reading.name === name),
+    );
+  }
+
   /** Reads the next rows, and returns their values. `room` has space for them. */
   appendColumn(column: ChunkColumn, room: Float64Array): Float64Array {
     if ("length" in column) return this.append(column, room).subarray(0, column.length);
@@ -69,6 +85,12 @@ export class FileColumn extends ColumnBuilder {
     const fits = this.kind === "number" && units.size < 2 && new TextEncoder().encode(unit).length < 4;
     const mode: Mode = `${decimal.guess}#${unit}`;
     return isSettled && fits && mode !== failed ? mode : "cells";
+  }
+
+  /** A model's dates may come as days, and its booleans and numbers as each other. */
+  protected override alsoTakes(kind: Reading["kind"]): Reading["kind"] {
+    const asDays = kind === "date" && typeof this.reader.firsts.number?.cell === "number";
+    return !this.saved ? kind : kind === "number" ? "boolean" : kind === "boolean" || asDays ? "number" : kind;
   }
 
   protected override isStale(reading: Reading): boolean {

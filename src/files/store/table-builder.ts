@@ -1,7 +1,7 @@
-import { finishColumns, type ReadOptions } from "../../table/column-builder.ts";
+import { finishColumns } from "../../table/column-builder.ts";
 import type { Column, Reading, Table } from "../../table/table.ts";
 import type { Chunk, Mode } from "../chunk.ts";
-import { FileColumn } from "./file-column.ts";
+import { FileColumn, type ReadOptions } from "./file-column.ts";
 import { PagedList } from "./paged-list.ts";
 import type { Storage } from "./storage.ts";
 

@@ -1,6 +1,7 @@
 // A whole fit, as a task that any holder of rows can drive.
 
 import { conditionOf } from "../algebra/eigenvalues.ts";
+import { isFullBuild } from "../base/build.ts";
 import type { FitOptions } from "../base/options.ts";
 import { toList, zeros } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
@@ -112,7 +113,7 @@ export function* fitting(job: Job, isWatched: boolean): Task<Model> {
   try {
     return yield* attempt(job, isWatched);
   } catch (error) {
-    if (error !== misled) throw error;
+    if (!isFullBuild || error !== misled) throw error;
     return yield* attempt({ ...job, options: { ...job.options, method: "newton" } }, isWatched);
   }
 }

@@ -1,5 +1,6 @@
 // Runs a method on a problem, from its start to its ending.
 
+import { isFullBuild } from "../base/build.ts";
 import type { FitOptions } from "../base/options.ts";
 import { isNewton, isStochastic } from "../base/options.ts";
 import { toList, zeros } from "../base/vector.ts";
@@ -146,7 +147,7 @@ function* untuned(run: Run, judge: Judge, notes: Set<string>): Task<Pick<Course<
     if (!isFullNewton) thrift = { curvature, distance: (step, from) => judge.distance(step, from) };
   }
   const start = yield* problem.evaluate(point, isNewton(method) && problem.hasMatrix && !thrift?.curvature);
-  checkSample(parts.survey, sampled, start);
+  if (isFullBuild) checkSample(parts.survey, sampled, start);
   if (!(start.value < 1e100 * problem.typical.curvature) && (given || options.offset !== undefined)) {
     const cure = given
       ? "Leave the start out"

@@ -1,5 +1,7 @@
 // From a design to the problem that the solvers are given.
+
 import { range } from "../algebra/cholesky.ts";
+import { isFullBuild } from "../base/build.ts";
 import { FallLineError } from "../base/error.ts";
 import type { FitOptions } from "../base/options.ts";
 import { times, zeros } from "../base/vector.ts";
@@ -97,7 +99,7 @@ export function* setUp(job: Job, isWatched: boolean): Task<Setup> {
   const hasIntercept = options.intercept !== false;
   const isPenalised = Boolean(options.l1 || options.l2);
   const { method, withMatrix } = planMethod(loss, options, outputs * (features.length + 1), costs, isWatched);
-  const glimpsed = method === "newton" && !isWatched ? yield* setUpFromSample(job) : undefined;
+  const glimpsed = isFullBuild && method === "newton" && !isWatched ? yield* setUpFromSample(job) : undefined;
   if (glimpsed) return glimpsed;
   const survey = yield* surveyRows(withMatrix, hasIntercept, (column) =>
     show(features[column - 1] ?? description.target),

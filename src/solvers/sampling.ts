@@ -22,7 +22,7 @@ export function sampleShare(
 }
 
 /** Thrown where a sample stood in for the survey and the whole is unlike it, so that the fit begins again. */
-export const misled: Error = new Error("The sample is unlike the whole.");
+export const misled: Error = /* @__PURE__ */ new Error("The sample is unlike the whole.");
 
 /** A far-out row that the sample missed shows as a slope, at the sample's minimum, that chance cannot explain. */
 export function checkSample(survey: Survey, sampled: Evaluation | undefined, whole: Evaluation): void {

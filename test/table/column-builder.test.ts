@@ -167,7 +167,8 @@ test("one column settles another", () => {
   const builders = ["a", "b"].map((name) => new ColumnBuilder(name, {}));
   builders[0].append(["1.234"]);
   builders[1].append(["2,5"]);
-  expect([...finishColumns(builders, locate)[0].again.append(["1.234"])]).toEqual([1234]);
+  const [{ again }] = finishColumns(builders, locate);
+  expect([...new ColumnBuilder("a", {}, again).append(["1.234"])]).toEqual([1234]);
 });
 
 test("unique ids pass the limit and are let go", () => {

@@ -1,7 +1,8 @@
+import { range } from "../algebra/cholesky.ts";
 import { isFullBuild } from "../base/build.ts";
 import { FallLineError } from "../base/error.ts";
 import { type LossName, lossNames } from "../base/options.ts";
-import { copy, zeros } from "../base/vector.ts";
+import { addTo, copy, zeros } from "../base/vector.ts";
 import * as layout from "../kernels/layout.ts";
 import { readLoss, readMedian, readMoments, readProducts, readSandwich } from "./answers.ts";
 import { keptRows, maskRows, readBlock } from "./blocks.ts";
@@ -213,17 +214,22 @@ export class RowSource {
     throw new FallLineError("too-few-rows", "No rows are left to fit. Give more rows, or hold fewer out.");
   }
 
-  /** Each shift is a value from the first rows, so that a constant column becomes exactly 0. */
+  /** Each shift is the middle value of three rows, so that a constant column becomes exactly 0, and one outlier is no harm. */
   private typicalFrame(rows: Rows): requests.Frame {
     const { places } = this.storage;
     const { denseColumns } = rows;
-    const { dense, targets, offsets, weights } = readBlock(rows, 0, Math.min(rows.count, 8));
-    const row = weights.findIndex(Boolean);
-    const shift = zeros(places.length);
-    for (let column = 0; row >= 0 && column < places.length; column++) {
-      if (places[column] < denseColumns) shift[column] = dense[row * denseColumns + places[column]];
+    const count = Math.min(rows.count, 8);
+    const { dense, targets, offsets, weights } = readBlock(rows, 0, count);
+    const [one, two = one, three = one] = range(count).filter((row) => weights[row] > 0);
+    function typical(values: Float64Array, first: number, step: number): number {
+      const [a, b, c] = [values[first + one * step], values[first + two * step], values[first + three * step]];
+      return Math.max(Math.min(a, b), Math.min(Math.max(a, b), c)) || 0;
     }
-    if (row >= 0) shift[places.length - 1] = targets[row] - (this.loss <= layout.HUBER ? offsets[row] : 0);
+    const shift = zeros(places.length);
+    for (let column = 0; column < places.length; column++) {
+      if (places[column] < denseColumns) shift[column] = typical(dense, places[column], denseColumns);
+    }
+    shift[places.length - 1] = typical(this.loss > layout.HUBER ? targets : addTo(targets, -1, offsets), 0, 1);
     return { shift, scale: zeros(places.length).fill(1) };
   }
 }

@@ -5,7 +5,7 @@ import { dismissWorkers, queueEnd } from "./pool.ts";
 import { Workspace } from "./workspace.ts";
 
 /** The kernels of passes over rows. Every pointer is an address in the workspace. */
-export interface PassKernels {
+interface PassKernels {
   run(task: number): void;
   addSums(total: number, sums: number, count: number): void;
   addExtendedSums(total: number, sums: number, count: number): void;

@@ -42,17 +42,23 @@ export function matrixRows(
   targets?: Float64Array,
   weights?: Float64Array,
   offsets?: Float64Array,
-): Rows & Matrix {
+): Rows {
   return {
-    ...matrix,
+    count: matrix.count,
+    denseColumns: matrix.denseColumns,
+    sparseColumns: matrix.sparseColumns,
+    places: matrix.places,
     weighted: weights !== undefined,
     hasOffset: offsets !== undefined,
+    derived: matrix.derived,
     grain: 1,
+    entries: matrix.entries,
     read(start, end, block, at) {
       matrix.read(start, end, block, at);
       if (targets) copyRange(targets, start, end, block.targets, at);
       if (weights) copyRange(weights, start, end, block.weights, at);
       if (offsets) copyRange(offsets, start, end, block.offsets, at);
     },
+    checkFinite: matrix.checkFinite,
   };
 }

@@ -12,7 +12,9 @@ const cwd = scratch("");
 furnish(cwd);
 
 const scripts = blocks("ts").map(({ place, code }, index) => ({ place, file: scratch(`example-${index}.mts`, code) }));
-const entries = Object.entries(exports).filter(([, file]) => file.endsWith(".js"));
+const entries = Object.entries(exports)
+  .map(([name, target]) => [name, target.node ?? target])
+  .filter(([, file]) => file.endsWith(".js"));
 const typesOf = (file) => join(root, file.replace(/js$/, "d.ts"));
 
 let program: ts.Program;

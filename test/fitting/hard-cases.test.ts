@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { Pool } from "../../src/compute/pool.ts";
-import { fit } from "../../src/index.ts";
+import { fit, penaltyPath } from "../../src/index.ts";
 import * as layout from "../../src/kernels/layout.ts";
 import { failure, flat, makeRows, makeTarget, normals } from "../support/data.ts";
 import { coefficientError, parametersOf, plainObjective } from "../support/plain-objective.ts";
@@ -155,4 +155,32 @@ test("a hinge fit does not settle where a whole class sits in the corner", () =>
   const { value } = plainObjective(x, y, options, [[-0.71216, 0, -6.5178e-6]]);
   expect(value).toBeLessThan(0.795);
   expect(fit(x, y, options).objective).toBeLessThan(value * (1 + 1e-4));
+});
+
+test.each([4, 14, 21])("a lasso path through an even number of classes settles on its line of minima (%i)", (seed) => {
+  const normal = normals(seed);
+  const x = Array.from({ length: 300 }, () => [normal(), normal()]);
+  const y = x.map(([first]) => Math.max(0, Math.min(11, Math.floor(6 + 2 * first + 2 * normal()))));
+  const strengths = Array.from({ length: 12 }, (_, step) => 0.03 * 10 ** (-step / 5));
+  const { parameters } = penaltyPath(x, y, { loss: "logistic", strengths });
+  for (const [step, l1] of strengths.entries()) {
+    const classes = Array.from({ length: 12 }, (_, own) => parameters[step].slice(3 * own, 3 * own + 3));
+    expect(plainObjective(x, y, { loss: "logistic", l1 }, classes).violation).toBeLessThan(1e-7);
+  }
+});
+
+test.each([
+  ["logistic", "l1"],
+  ["poisson", "l2"],
+  ["gamma", "l1"],
+])("on many rows, the %s loss is cross-validated for %s in few passes", (loss, penalty) => {
+  const { x, scores } = makeRows({ rows: 20_000, columns: 4 });
+  const y = makeTarget(loss, scores);
+  const { validation, passes } = fit(x, y, { loss, [penalty]: "auto" });
+  expect(passes).toBeLessThan(200);
+  // With 5,000 rows to a coefficient, the loss of held-out rows is hardly above that of the fit's own.
+  for (const step of [0, 4, 9, 15, validation.strengths.length - 1]) {
+    const own = parametersOf(fit(x, y, { loss, [penalty]: validation.strengths[step] }));
+    expect(Math.abs(validation.losses[step] - plainObjective(x, y, { loss }, own).value)).toBeLessThan(2e-3);
+  }
 });

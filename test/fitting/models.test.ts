@@ -278,3 +278,11 @@ test("counts that vary more than Poisson counts get a note on robust errors", ()
   expect(notes(10)).toEqual([]);
   expect(notes(50, { errors: "robust" })).toEqual([]);
 });
+
+test("a model says how its rows were weighted and held out", () => {
+  const table = { x: [1, 2, 3, 4, 5, 6, 7, 8], w: [1, 2, 1, 2, 1, 2, 1, 2], y: [0, 1, 0, 1, 1, 0, 1, 1] };
+  const model = fit(table, { loss: "logistic", l2: 1, weights: "w", classWeight: "balanced", holdout: 0.25, seed: 7 });
+  expect(model).toMatchObject({ weights: "w", classWeight: "balanced", split: { share: 0.25, seed: 7 } });
+  expect(fit(table.x, table.y, { weights: table.w }).weights).toBe(true);
+  expect(fit(table.x, table.y)).not.toHaveProperty("weights");
+});

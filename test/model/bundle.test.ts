@@ -4,7 +4,7 @@ import { build } from "vite";
 import { expect, test } from "vitest";
 
 test("a browser bundle of predict is under 10 kB gzipped, with no solver or WebAssembly", async () => {
-  const library = fileURLToPath(new URL("../../dist/index.js", import.meta.url));
+  const library = fileURLToPath(new URL("../../dist/browser/index.js", import.meta.url));
   const page = {
     name: "page",
     resolveId: (id) => (id === "page" ? id : undefined),

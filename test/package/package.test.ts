@@ -158,19 +158,17 @@ describe("the packed package", () => {
       });
     });
 
-    // Vite's minifier makes it a few hundred bytes smaller than esbuild's does.
-    const predictLimit = bundler === "Vite" ? 10 : 10.5;
-    test(`predict is under ${predictLimit} kB gzipped, with no WebAssembly`, async () => {
+    test("predict is under 10 kB gzipped, with no WebAssembly", async () => {
       const { code, size } = await bundleOf("predict");
       expect(code).toContain("the model has not seen");
       expect(code).not.toContain("WebAssembly");
-      expect(size).toBeLessThan(predictLimit * 1000);
+      expect(size).toBeLessThan(10_000);
     });
 
-    test("fit is under 80 kB gzipped", async () => {
+    test("fit is under 60 kB gzipped", async () => {
       const { code, size } = await bundleOf("fit");
       expect(code).toContain("WebAssembly");
-      expect(size).toBeLessThan(80_000);
+      expect(size).toBeLessThan(60_000);
     });
   });
 });

@@ -169,3 +169,13 @@ describe("predictInterval", () => {
     expect(() => predictInterval(model, newRows, asked)).toThrow(reason);
   });
 });
+
+test("robust errors give the only row of a level the common variance", () => {
+  const model = fit({ group: ["a", "a", "a", "a", "b"], y: [1, 2, 4, 9, 20] }, { errors: "robust" });
+  // The residuals of "a" have squares that add up to 38, on three degrees of freedom, and each has leverage 1/4.
+  const varianceOfMean = 38 / (3 / 4) ** 2 / 16;
+  const [intercept, level] = summary(model).terms;
+  expect(intercept.standardError).toBeCloseTo(Math.sqrt(varianceOfMean), 10);
+  expect(level.standardError).toBeCloseTo(Math.sqrt(varianceOfMean + 38 / 3), 10);
+  expect(model.notes.join()).toContain("common variance for 1 row");
+});

@@ -128,12 +128,12 @@ describe.each([1, 2, 1000])("in chunks of %i", (size) => {
   test.each([
     [["10", "11", "12o", "13"], /Row 3, column "c": expected a number, found "12o"/],
     [["oops", "11", "12", "13"], /Row 1, column "c": expected a number, found "oops"/],
-    [["5", "1,234"], /Row 2.*"1,234".*--decimal/],
-    [["1.234", "1,234"], /"1,234".*--decimal/],
+    [["5", "1,234"], /Row 2.*"1,234".*`decimal`/],
+    [["1.234", "1,234"], /"1,234".*`decimal`/],
     [["1.5", "2,5"], /different decimal marks/],
     [["$1", "€2"], /different units/],
     [["12%", "0.5"], /fraction/],
-    [["01/02/2024"], /"01\/02\/2024".*--date-order/],
+    [["01/02/2024"], /"01\/02\/2024".*`dateOrder`/],
     [["13/02/2024", "02/13/2024"], /different orders/],
     [["2023-02-28", "2023-02-29"], /Row 2.*no such date as "2023-02-29"/],
     [["2023-02-28", "2023-03-01", "soon"], /expected a date, found "soon"/],
@@ -200,4 +200,13 @@ test("an ISO date is read as JavaScript reads it, by the fast path and the gener
     }),
     { seed: 5, numRuns: 500 },
   );
+});
+
+test("two-digit years on both sides of 1969 are refused, and those on one side are read", () => {
+  expect(build(["3/25/55", "4/13/62", "5/14/71"]).problem).toBe(
+    'Row 3, column "c": "5/14/71" and "3/25/55" (row 1) may be in one century or in two. Write their years in full.',
+  );
+  expect(build(["12/25/99", "1/13/05"]).values).toEqual([day("1999-12-25"), day("2005-01-13")]);
+  expect(build(["12/25/1999", "1/13/45"])).toMatchObject({ values: [day("1999-12-25"), day("2045-01-13")] });
+  expect(build(["12/25/1999", "1/13/45"]).problem).toBeUndefined();
 });

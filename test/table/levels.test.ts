@@ -17,3 +17,8 @@ test.each(["zürich", "Zürich.", "Ｚürich"])("%s stays apart from Zürich, wi
   expect(features).toHaveLength(2);
   expect(notes.join()).toContain(`"Zürich" and "${odd}"`);
 });
+
+test("classes that may be one, typed two ways, are pointed out", () => {
+  const { notes } = fit({ x: [1, 2, 3, 4, 5, 6], won: ["yes", "no", "Yes", "no", "yes", "Yes"] }, { l2: 1 });
+  expect(notes.join()).toContain('Column "won" has both "Yes" and "yes"');
+});

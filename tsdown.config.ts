@@ -48,9 +48,10 @@ export default defineConfig([
     outputOptions: { codeSplitting: { groups: [{ name: "fit", test: /fitting[\\/]fit\.ts$/ }] } },
     define: { SMALL_BUILD: "true" },
     plugins: [
-      shortNames(Object.values(portable), /\/src\/(?!plot|sql|files|online|minimize|statistics\/special)/),
+      // The special functions are built apart, so their names must stay.
+      shortNames(Object.values(portable), /^src\/(?!plot|sql|files|online|minimize|statistics\/special)/),
       deferSpecialFunctions(),
-      compress(),
+      compress("fit"),
     ],
   },
 ]);

@@ -33,7 +33,11 @@ export default defineConfig({
         },
         test: {
           name: "browser-build",
-          include: ["test/*.test.ts", "test/{fitting,lasso,minimize,network,online,plot,sql,statistics}/*.test.ts"],
+          include: [
+            "test/*.test.ts",
+            "test/files/layout.test.ts",
+            "test/{fitting,lasso,minimize,network,online,plot,sql,statistics}/*.test.ts",
+          ],
           exclude: ["**/{hard-cases,command,backpropagation,drawing,playground,distributions,format}.test.ts"],
           testTimeout: 60_000,
         },

@@ -1,4 +1,6 @@
 // Shapes the browser build so that it is small once a bundler has minified it and a server has gzipped it.
+import assert from "node:assert";
+import { transform } from "esbuild";
 import { minify } from "terser";
 import type { Rolldown } from "tsdown";
 import ts from "typescript";
@@ -37,7 +39,7 @@ function likeWithLike(texts: string[]): number[] {
   for (let written = 0; left.length > 0; ) {
     const likeness = left.map((index) => {
       let sum = 0;
-      for (const { count, last } of marks[index]) sum += 1 / (1 + (written - last) / reach) / count;
+      for (const { count, last } of marks[index]) sum += 1 / (1 + (written - last) / reach) / Math.sqrt(count);
       return sum / (marks[index].length + 20);
     });
     const [next] = left.splice(likeness.indexOf(Math.max(...likeness)), 1);
@@ -58,10 +60,11 @@ function statementsOf(code: string): { functions: string[]; others: string[] } {
 }
 
 /** Terser folds away more than the bundlers do. Function declarations are hoisted, so their order is then free to choose. */
-export function compress(): Rolldown.Plugin {
+export function compress(chunkName: string): Rolldown.Plugin {
   return {
     name: "compress",
-    async renderChunk(source) {
+    async renderChunk(source, { name }) {
+      if (name !== chunkName) return null;
       const { code = "" } = await minify(withAliases(source), {
         module: true,
         // An inlined function's variables take new names in every bundler, and no longer repeat those of its like.
@@ -77,7 +80,11 @@ export function compress(): Rolldown.Plugin {
         format: { preserve_annotations: true },
       });
       const { functions, others } = statementsOf(code);
-      return [...others, ...likeWithLike(functions).map((index) => functions[index])].join("\n");
+      // What is alike is judged on the text as a bundler will leave it.
+      const bundled = await transform(code, { minify: true, format: "esm", treeShaking: false });
+      const order = likeWithLike(statementsOf(bundled.code).functions);
+      assert.equal(order.length, functions.length);
+      return [...others, ...order.map((index) => functions[index])].join("\n");
     },
   };
 }

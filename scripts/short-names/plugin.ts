@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { relative, resolve, sep } from "node:path";
 import type { Rolldown } from "tsdown";
 import ts from "typescript";
 import { findUses, type Use } from "./uses.ts";
@@ -24,7 +24,8 @@ function shortNamesOf(entries: string[], within: RegExp): Map<Use, string> {
   const fixed = new Set(
     families.fixed.flatMap(([member, name]) => byFamily.get(families.headOf(member))?.get(name) ?? []),
   );
-  const isWithin = ({ name }: Use): boolean => within.test(name.getSourceFile().fileName);
+  const isWithin = ({ name }: Use): boolean =>
+    within.test(relative(".", name.getSourceFile().fileName).replaceAll(sep, "/"));
   const names = new Map<Use, string>();
   for (const byName of byFamily.values()) {
     const free = [...byName.values()].filter(
@@ -44,7 +45,7 @@ function shortNamesOf(entries: string[], within: RegExp): Map<Use, string> {
  * Gives one-letter names to the properties that no user can reach. A minifier cannot, since it has no types to tell our
  * `value` from the user's or the language's.
  *
- * @param within Matches the files whose properties may be renamed.
+ * @param within Matches the paths, from the root, of the files whose properties may be renamed.
  */
 export function shortNames(entries: string[], within: RegExp): Rolldown.Plugin {
   let edits: [Use, string][] = [];

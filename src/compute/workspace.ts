@@ -5,7 +5,7 @@ const mostPages = 65_536;
 const compiled = new Map<string, WebAssembly.Module>();
 
 /** A module from its bytes, as scripts/build-kernels.ts spells them. Each is compiled once. */
-function compile(encoded: string): WebAssembly.Module {
+export function compile(encoded: string): WebAssembly.Module {
   let module = compiled.get(encoded);
   if (!module) {
     const bytes = new Uint8Array(encoded.length);

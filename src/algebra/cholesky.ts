@@ -1,5 +1,7 @@
-import { copy, dotFrom, zeros } from "../base/vector.ts";
+import { isFullBuild } from "../base/build.ts";
+import { copy, dotFrom, range, zeros } from "../base/vector.ts";
 import { ExtendedSum } from "./extended.ts";
+import { type FourAtOnce, fourAtOnce, leastForKernels } from "./four-at-once.ts";
 
 /** A lower triangular matrix, row-major, whose rows are `stride` apart. As a factor L, it stands for L L'. */
 export interface Triangle {
@@ -21,11 +23,18 @@ export interface Factorisation {
 }
 
 /**
- * Solves rows `first` up to `end` of L x = b in place, where x is 0 before `first`, and stands in `b` from `at`. Four
- * rows at a time share each read of x.
+ * Solves L x = b in place up to row `end`, where x stands in `b` from `at`, is 0 before `first`, and is known before
+ * `known`. Four rows at a time share each read of x.
  */
-function substitute({ stride, entries }: Triangle, b: Float64Array, at: number, first: number, end: number): void {
-  for (let top = first; top < end; top += 4) {
+function substitute(
+  { stride, entries }: Triangle,
+  b: Float64Array,
+  at: number,
+  first: number,
+  end: number,
+  known = first,
+): void {
+  for (let top = known; top < end; top += 4) {
     const from = top + 4 <= end ? top : first;
     let sum0 = 0;
     let sum1 = 0;
@@ -39,30 +48,53 @@ function substitute({ stride, entries }: Triangle, b: Float64Array, at: number, 
       sum3 += entries[index + 3 * stride] * x;
     }
     for (let row = top; row < top + 4 && row < end; row++) {
-      let known = row === top ? sum0 : row === top + 1 ? sum1 : row === top + 2 ? sum2 : sum3;
-      for (let column = from; column < row; column++) known += entries[row * stride + column] * b[at + column];
-      b[at + row] = (b[at + row] - known) / entries[row * stride + row];
+      let sum = row === top ? sum0 : row === top + 1 ? sum1 : row === top + 2 ? sum2 : sum3;
+      for (let column = from; column < row; column++) sum += entries[row * stride + column] * b[at + column];
+      b[at + row] = (b[at + row] - sum) / entries[row * stride + row];
     }
   }
+}
+
+/** Takes the columns that are kept so far out of the next four, and returns how many that is. */
+function solveAhead(
+  { vectors, solve }: FourAtOnce,
+  matrix: Float64Array,
+  next: readonly number[],
+  kept: readonly number[],
+): number {
+  const width = Math.sqrt(matrix.length);
+  for (const [place, column] of next.entries()) {
+    const own = (place * vectors.length) / 4;
+    for (let row = 0; row < kept.length; row++) vectors[own + row] = matrix[column * width + kept[row]];
+  }
+  solve(0, kept.length);
+  return kept.length;
 }
 
 /** Cholesky's method, a row at a time, on some columns of a full square matrix. */
 export function factorise(matrix: Float64Array, columns: readonly number[], pivoting: Pivoting): Factorisation {
   const width = Math.sqrt(matrix.length);
   const stride = columns.length;
-  const entries = zeros(stride * stride);
+  const quick = isFullBuild && stride >= leastForKernels ? fourAtOnce(stride) : undefined;
+  const entries = quick?.entries ?? zeros(stride * stride);
   const factor = { size: 0, stride, entries };
   const kept: number[] = [];
-  for (const column of columns) {
+  for (let place = 0, known = 0; place < stride; place++) {
+    const column = columns[place];
     const own = kept.length * stride;
-    for (let row = 0; row < kept.length; row++) entries[own + row] = matrix[column * width + kept[row]];
-    substitute(factor, entries, own, 0, kept.length);
+    if (quick) {
+      if (place % 4 === 0) known = solveAhead(quick, matrix, columns.slice(place, place + 4), kept);
+      entries.set(quick.vectors.subarray((place % 4) * stride, (place % 4) * stride + known), own);
+    }
+    for (let row = known; row < kept.length; row++) entries[own + row] = matrix[column * width + kept[row]];
+    substitute(factor, entries, own, 0, kept.length, known);
     const left = matrix[column * width + column] - dotFrom(entries, own, entries, own, kept.length);
     const pivot = pivoting(left, column, factor, kept);
     if (!(pivot > 0)) continue;
     entries[own + kept.length] = Math.sqrt(pivot);
     factor.size = kept.push(column);
   }
+  if (quick) factor.entries = entries.slice();
   return { factor, kept };
 }
 
@@ -109,13 +141,6 @@ export function factoriseExtended(
     factor.size = kept.push(column);
   }
   return { factor, kept };
-}
-
-/** 0, 1, ... up to `end`. */
-export function range(end: number): number[] {
-  const list: number[] = [];
-  for (let index = 0; index < end; index++) list.push(index);
-  return list;
 }
 
 /** The factor of a matrix that may be singular. A column with at most `least` of its diagonal left is given `floor` of it. */
@@ -173,13 +198,21 @@ export function multiplyUpper({ size, stride, entries }: Triangle, x: Float64Arr
 
 /** The inverse of L, which is lower triangular too. */
 export function invert(factor: Triangle): Triangle {
-  const { size } = factor;
+  const { size, stride } = factor;
   const entries = zeros(size * size);
-  const solved = zeros(size);
-  for (let column = 0; column < size; column++) {
-    for (let row = column; row < size; row++) solved[row] = Number(row === column);
-    substitute(factor, solved, 0, column, size);
-    for (let row = column; row < size; row++) entries[row * size + column] = solved[row];
+  const quick = isFullBuild && size >= leastForKernels ? fourAtOnce(stride) : undefined;
+  quick?.entries.set(factor.entries);
+  const solved = quick?.vectors ?? zeros(stride);
+  const step = quick ? 4 : 1;
+  for (let first = 0; first < size; first += step) {
+    solved.fill(0);
+    for (let next = 0; next < step && first + next < size; next++) solved[next * stride + first + next] = 1;
+    if (quick) quick.solve(first, size);
+    else substitute(factor, solved, 0, first, size);
+    for (let row = first; row < size; row++) {
+      for (let next = 0; next < step && first + next <= row; next++)
+        entries[row * size + first + next] = solved[next * stride + row];
+    }
   }
   return { size, stride: size, entries };
 }

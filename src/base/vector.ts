@@ -77,3 +77,10 @@ export function toList(vector: Float64Array, start = 0, end: number = vector.len
   for (let index = start; index < end; index++) list.push(vector[index]);
   return list;
 }
+
+/** 0, 1, ... up to `end`. */
+export function range(end: number): number[] {
+  const list: number[] = [];
+  for (let index = 0; index < end; index++) list.push(index);
+  return list;
+}

@@ -1,5 +1,5 @@
 // Reads each kernel's sums as the answer to its request.
-import { zeros } from "../base/vector.ts";
+import { dotFrom, zeros } from "../base/vector.ts";
 import * as layout from "../kernels/layout.ts";
 import type { Frame, LossRequest, LossSums, Moments, Products } from "./requests.ts";
 import type { Storage } from "./storage.ts";
@@ -82,6 +82,17 @@ export function readSandwich(sums: Float64Array, size: number, stride: number): 
     const column = index % size;
     return sums[layout.TOTALS + Math.max(row, column) * stride + Math.min(row, column)];
   });
+}
+
+/** W M W', for a full square matrix M and a matrix W with as many columns. */
+export function whitened(whitening: Float64Array, middle: Float64Array): Float64Array {
+  const width = Math.sqrt(middle.length);
+  const size = whitening.length / width;
+  const timesRows = (left: Float64Array, right: Float64Array, count: number): Float64Array =>
+    zeros(size * count).map((_, at) =>
+      dotFrom(left, Math.floor(at / count) * width, right, (at % count) * width, width),
+    );
+  return timesRows(timesRows(whitening, middle, width), whitening, size);
 }
 
 /** The mean size in the bin that holds the middle of the weight, or between two bins if it falls between them. */

@@ -66,6 +66,8 @@ export interface SandwichRequest extends Scoring {
   whitening: Float64Array;
   size: number;
   withLeverage: boolean;
+  /** Whether the columns are far enough from dependent for the sum to be whitened afterwards, where that is quicker. */
+  isSound: boolean;
 }
 
 /** The weighted median of |z - target|, to within about 1%. */

@@ -1,10 +1,9 @@
-import { range } from "../algebra/cholesky.ts";
 import { isFullBuild } from "../base/build.ts";
 import { FallLineError } from "../base/error.ts";
 import { type LossName, lossNames } from "../base/options.ts";
-import { addTo, copy, zeros } from "../base/vector.ts";
+import { addTo, copy, range, zeros } from "../base/vector.ts";
 import * as layout from "../kernels/layout.ts";
-import { readLoss, readMedian, readMoments, readProducts, readSandwich } from "./answers.ts";
+import { readLoss, readMedian, readMoments, readProducts, readSandwich, whitened } from "./answers.ts";
 import { keptRows, maskRows, readBlock } from "./blocks.ts";
 import { type Pass, runPass } from "./pass.ts";
 import { threadsFor } from "./pool.ts";
@@ -184,7 +183,7 @@ export class RowSource {
         const whitening = zeros(stride * size).map(
           (_, index) => rows[(index % size) * stride + Math.floor(index / size)] ?? 0,
         );
-        return {
+        const plan: Plan = {
           kernel: layout.SANDWICH_KERNEL,
           length: size ** 2,
           work: linear + size * (size + 2 * entries),
@@ -193,6 +192,14 @@ export class RowSource {
           lists: [[layout.WHITENING, whitening]],
           read: (sums) => ({ matrix: readSandwich(sums, request.size, size), lone: sums[layout.VALUE] }),
         };
+        // A whitened row is dense, so rows of few entries are better summed as they are.
+        if (!(isFullBuild && request.isSound && size > 4 * entries && this.costs.rowCount > 20 * size)) return plan;
+        plan.fields?.push(layout.IS_UNWHITENED, 1);
+        const read = (sums: Float64Array): requests.Answer => ({
+          matrix: whitened(request.whitening, storage.loadMatrix(sums, layout.TOTALS, storage.places.length - 1)),
+          lone: sums[layout.VALUE],
+        });
+        return { ...plan, length: stride ** 2, work: square + size * entries, read };
       }
       case "median":
         return { kernel: layout.HISTOGRAM_KERNEL, length: 2 * layout.HISTOGRAM_BINS, work: linear, read: readMedian };

@@ -164,23 +164,21 @@ async function parseSparse(host: Host, { bytes }: Contents): Promise<SparseStore
 export async function parseFile(host: Host): Promise<OpenedFile> {
   const contents = await openContents(host);
   const { format } = contents;
-  const opened = (rowCount: number, make: (options: DataOptions) => ReturnType<Opened["design"]>): Opened => ({
-    rowCount,
-    notes: [...host.notes],
-    design(options = host.options) {
-      const made = make(options);
-      made.design.notes.unshift(...host.notes);
-      return made;
-    },
-    close: () => host.storage.close(),
-  });
+  const close = (): void => host.storage.close();
   if (format === "libsvm") {
     const store = await parseSparse(host, contents);
-    const matrix: SparseFile["matrix"] = (start, end) => store.slice(start, end);
-    return { ...opened(store.rowCount, (options) => store.design(options)), format, matrix };
+    const notes = [...host.notes];
+    function design(options: DataOptions = host.options): ReturnType<Opened["design"]> {
+      const made = store.design(options);
+      made.design.notes.unshift(...notes);
+      return made;
+    }
+    return { rowCount: store.rowCount, notes, design, close, format, matrix: (start, end) => store.slice(start, end) };
   }
-  const table = await (format === "csv" || format === "tsv" ? parseSheet : parseTable)(host, contents);
-  return { ...opened(table.rowCount, (options) => tableDesign(table, options)), format, table };
+  const parsed = await (format === "csv" || format === "tsv" ? parseSheet : parseTable)(host, contents);
+  const table = { ...parsed, notes: [...host.notes] };
+  const { rowCount, notes } = table;
+  return { rowCount, notes, design: (options = host.options) => tableDesign(table, options), close, format, table };
 }
 
 /**

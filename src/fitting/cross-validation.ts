@@ -1,11 +1,10 @@
 // Chooses a penalty's strength by seeded k-fold cross-validation.
 
-import { range } from "../algebra/cholesky.ts";
 import { refuseIfAborted } from "../base/abort.ts";
 import { isFullBuild } from "../base/build.ts";
 import { FallLineError } from "../base/error.ts";
 import { seededRandom, shuffleInto } from "../base/random.ts";
-import { addTo, copy, dot, plus, zeros } from "../base/vector.ts";
+import { addTo, copy, dot, plus, range, zeros } from "../base/vector.ts";
 import { readBlock } from "../compute/blocks.ts";
 import type { Rows } from "../compute/rows.ts";
 import { ask, type Task } from "../compute/task.ts";

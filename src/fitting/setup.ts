@@ -1,10 +1,9 @@
 // From a design to the problem that the solvers are given.
 
-import { range } from "../algebra/cholesky.ts";
 import { isFullBuild } from "../base/build.ts";
 import { FallLineError } from "../base/error.ts";
 import type { FitOptions } from "../base/options.ts";
-import { times, zeros } from "../base/vector.ts";
+import { range, times, zeros } from "../base/vector.ts";
 import type { Costs } from "../compute/requests.ts";
 import type { Task } from "../compute/task.ts";
 import { losses } from "../objective/losses.ts";

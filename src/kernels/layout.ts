@@ -40,6 +40,7 @@ export const WHITENED_WIDTH = 31;
 export const WITH_LEVERAGE = 32;
 export const DESCENT = 33;
 export const SEED = 34;
+export const IS_UNWHITENED = 35;
 export const TASK_WORDS = 48;
 
 // Values of STATE.

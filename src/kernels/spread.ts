@@ -6,6 +6,7 @@ import {
   DENSE_COLUMNS,
   HISTOGRAM_BINS,
   INDICES,
+  IS_UNWHITENED,
   ROW_COUNT,
   SCALE,
   SPARSE_COLUMNS,
@@ -18,10 +19,10 @@ import {
   WIDTH,
   WITH_LEVERAGE,
 } from "./layout";
-import { both, multiplyAdd, total } from "./math";
-import { add, addPair, address, at, clear, get, getPair, word, wordAt } from "./memory";
+import { both, first, multiplyAdd, total } from "./math";
+import { add, addPair, address, at, clear, get, getPair, set, word, wordAt } from "./memory";
 import { lossOfChunk } from "./objective";
-import { addPanels, packedAt } from "./products";
+import { addPanels, addProducts, packedAt } from "./products";
 import { scoreChunk } from "./scores";
 
 /** Adds u times a stored column's row of the whitening matrix to z. */
@@ -52,19 +53,21 @@ function whiten(task: usize, row: i32, u: usize, z: usize): f64 {
 /**
  * Sums: the totals, then f^2 z z', where z is the whitened row and f its weight times its slope, over 1 - w z'z if
  * leverage counts. A row with leverage 1 has no such f, and takes delta times the root of w. The value counts them.
+ * With `IS_UNWHITENED` the sum is of f^2 u u'.
  */
 export function sandwich(task: usize): void {
   const size = word(task, WHITENED_WIDTH);
   const u = roomOf(task);
   const z = at(u, word(task, WIDTH));
   const panels = at(z, size);
+  const isPlain = word(task, IS_UNWHITENED);
   const sums = address(task, SUMS);
   for (let start = 0; start < word(task, ROW_COUNT); start += CHUNK) {
     const count = gather(task, start);
     lossOfChunk(task, count);
     for (let place = 0; place < count; place++) {
       const weight = get(weightsOf(task), place);
-      const leverage = weight * whiten(task, rowAt(task, place), u, z);
+      const leverage = isPlain && !word(task, WITH_LEVERAGE) ? 0 : weight * whiten(task, rowAt(task, place), u, z);
       const room = word(task, WITH_LEVERAGE) ? 1 - leverage : 1;
       if (room < 1e-9) add(sums, VALUE, 1);
       const factor = both(
@@ -72,11 +75,13 @@ export function sandwich(task: usize): void {
           ? sqrt(weight) * load<f64>(wordAt(task, DELTA))
           : (weight * get(scoresOf(task, 0), CHUNK + place)) / room,
       );
-      for (let index = 0; index < size; index += 2) {
+      set(scoresOf(task, 0), place, first(factor) * first(factor));
+      for (let index = 0; !isPlain && index < size; index += 2) {
         v128.store(packedAt(panels + ((<usize>place) << 5), index), f64x2.mul(factor, getPair(z, index)));
       }
     }
-    addPanels(panels, count, size, at(sums, TOTALS), size);
+    if (isPlain) addProducts(task, count, scoresOf(task, 0), at(sums, TOTALS));
+    else addPanels(panels, count, size, at(sums, TOTALS), size);
   }
 }
 

@@ -1,7 +1,7 @@
 // From what a learner has met, in the order that it met it, to a model in the order that `fit` would give.
 
-import { range } from "../algebra/cholesky.ts";
 import { FallLineError } from "../base/error.ts";
+import { range } from "../base/vector.ts";
 import type { Model } from "../model/model.ts";
 import { columnName } from "../table/dense-matrix.ts";
 import { readingOf } from "../table/describe-table.ts";

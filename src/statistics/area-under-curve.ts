@@ -1,7 +1,7 @@
 // Rows come as pairs: a score, then a weight, which is negative outside the class.
-import { range } from "../algebra/cholesky.ts";
+
 import { isFullBuild } from "../base/build.ts";
-import { zeros } from "../base/vector.ts";
+import { range, zeros } from "../base/vector.ts";
 
 /** Weights of the rows of a class and of the others, and of the pairs of them in which the first has the higher score. */
 interface Tally {

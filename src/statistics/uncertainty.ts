@@ -1,6 +1,6 @@
 // Standard errors. The covariance is never formed: its factor has twice the digits.
-import { factoriseFloored, invert, multiplyUpper, range, solveLower, type Triangle } from "../algebra/cholesky.ts";
-import { copy, dot, dotFrom, toList, zeros } from "../base/vector.ts";
+import { factoriseFloored, invert, multiplyUpper, solveLower, type Triangle } from "../algebra/cholesky.ts";
+import { copy, dot, dotFrom, largest, range, toList, zeros } from "../base/vector.ts";
 import { ask, type Task } from "../compute/task.ts";
 import type { FitStatistics, Uncertainty } from "../model/model.ts";
 import type { Scaling } from "../objective/scaling.ts";
@@ -24,6 +24,7 @@ function* middleOfSandwich(
     whitening,
     size,
     withLeverage: isSquared,
+    isSound: largest(inverse.entries) < 300,
   });
   // The squared loss's slope is twice the residual.
   return { middle: isSquared ? matrix.map((sum) => sum / 4) : matrix, lone };

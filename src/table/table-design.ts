@@ -16,6 +16,7 @@ export function tableDesign(table: Table, options: DataOptions): { design: Desig
   const { columns, rowCount } = table;
   if (rowCount === 0) throw badData("The data has no rows.");
   const selection = chooseColumns(columns, rowCount, options, (column) => whyNoFeature(table, column));
+  selection.notes.unshift(...(table.notes ?? []));
   const roles = assignRoles(columns, selection, options);
   checkRoles(columns, roles);
   const givenWeights = typeof options.weights === "object" ? readWeights(options.weights, rowCount) : undefined;

@@ -28,6 +28,8 @@ export interface Column extends Reading {
 export interface Table {
   rowCount: number;
   columns: readonly Column[];
+  /** Sentences for the user about how it was read, with which the notes of its models open. */
+  notes?: readonly string[];
   /** The fewest rows that are worth a call of `read`: 1 in memory, thousands on disk. */
   grain: number;
   /** A column's values in rows `start` up to `end`, NaN where missing. Valid until that column is next read. */

@@ -107,9 +107,9 @@ describe("flags", () => {
   });
 
   test("messages name flags, and leave the user's text alone", () => {
-    expect(
-      inFlagTerms('Option batchSize: set `dateOrder` (--date-order), or l2: 0.1 (--l2 0.1), or loss: "huber".'),
-    ).toBe("Option --batch-size: set --date-order, or --l2 0.1, or --loss huber.");
+    expect(inFlagTerms('Option batchSize: set `dateOrder`, or l2: 0.1, or loss: "huber".')).toBe(
+      "Option --batch-size: set --date-order, or --l2 0.1, or --loss huber.",
+    );
     expect(inFlagTerms('Row 2, column "rate: 5": found "`seed`".')).toBe('Row 2, column "rate: 5": found "`seed`".');
   });
 

@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { parseTable } from "../../src/files/browser.ts";
+import { fit } from "../../src/index.ts";
 import { columnsOf, lines, read } from "./helpers.ts";
 
 const clean = "town,x,y\nLeeds,1.5,3\nYork,2,5\nHull,4,9\n";
@@ -217,4 +218,10 @@ describe("a row is never mistaken for something else", () => {
   ])("refuses %j", async (text, message) => {
     await expect(read(text)).rejects.toThrow(message);
   });
+});
+
+it("gives a model the notes of the file that its table came from", async () => {
+  const table = await parseTable(`${clean}Total,7.5,17\n`);
+  expect(table.notes).toHaveLength(1);
+  expect(fit(table, { features: ["x"] }).notes).toEqual(table.notes);
 });

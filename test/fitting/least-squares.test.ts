@@ -216,3 +216,30 @@ test("fit changes nothing that it is given", () => {
   expect(matrix).toEqual(flat(x));
   expect(y).toEqual(Float64Array.from(scores));
 });
+
+test.each([97, 130, 203])(
+  "%i columns, some of which repeat others, give the planted coefficients and errors",
+  (count) => {
+    const normal = normals(count);
+    const repeats = [5, 6, 50, count - 1];
+    const base = Array.from({ length: 2 * count }, () => Array.from({ length: count }, normal));
+    for (const row of base) for (const column of repeats) row[column] = row[column - 2] + row[0];
+    // Each row comes twice, with opposite noise, so the planted coefficients are the exact answer.
+    const x = [...base, ...base];
+    const planted = base[0].map((_, column) => (repeats.includes(column) ? 0 : column / 10));
+    const y = x.map((row, at) =>
+      row.reduce((sum, value, column) => sum + value * planted[column], at < base.length ? 1 : -1),
+    );
+    const model = fit(x, y);
+    expect(model.coefficients).toEqual(planted.map((value) => expect.closeTo(value, 9)));
+    // A coefficient's variance is that of the noise, over the squares of what the other columns leave of its own.
+    const others = x.map((row) => row.filter((_, column) => column !== 20 && !repeats.includes(column)));
+    const left =
+      fit(
+        others,
+        x.map((row) => row[20]),
+      ).objective * x.length;
+    const variance = x.length / (x.length - count + repeats.length - 1) / left;
+    expect(model.statistics.uncertainty.standardErrors[21]).toBeCloseTo(Math.sqrt(variance), 10);
+  },
+);

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { fit, predict, predictInterval, summary } from "../../src/index.ts";
 import inference from "../fixtures/inference.json" with { type: "json" };
 import { expectClose } from "../support/agreement.ts";
+import { normals } from "../support/data.ts";
 
 const { data, newRows, cases } = inference;
 const plain = cases.plain.options;
@@ -178,4 +179,22 @@ test("robust errors give the only row of a level the common variance", () => {
   expect(intercept.standardError).toBeCloseTo(Math.sqrt(varianceOfMean), 10);
   expect(level.standardError).toBeCloseTo(Math.sqrt(varianceOfMean + 38 / 3), 10);
   expect(model.notes.join()).toContain("common variance for 1 row");
+});
+
+test("robust errors of a category of many levels are those of its columns of 0 and 1", () => {
+  const normal = normals(3);
+  const group = Array.from({ length: 3000 }, (_, row) => row % 40);
+  const x = group.map(normal);
+  const y = group.map((level, row) => level / 10 + x[row] + normal() * (1 + Math.abs(x[row])));
+  const columns = x.map((value, row) => [
+    value,
+    ...Array.from({ length: 39 }, (_, level) => +(group[row] === level + 1)),
+  ]);
+  const errorsOf = (model) => summary(model).terms.map(({ standardError }) => standardError);
+  for (const options of [{ errors: "robust" }, { errors: "robust", loss: "poisson" }]) {
+    const target = options.loss ? y.map(Math.abs) : y;
+    const dense = errorsOf(fit(columns, target, options));
+    const coded = errorsOf(fit({ x, group, target }, { ...options, categorical: ["group"] }));
+    expect(coded).toEqual(dense.map((error) => expect.closeTo(error, 9)));
+  }
 });

@@ -68,7 +68,6 @@ export async function raceOnTable(opened: Opened, settings: Settings, pause: Pau
     throw new FallLineError("bad-option", runs[0].error);
   await pause("Drawing");
   const scene = buildScene(runs, [table, shared], true, solved);
-  scene.notes.unshift(...table.notes);
   const model = scene.subject?.model ?? best;
   const rescued =
     model === best && html`<p class="muted">No run ended in a fit. This is the one that default settings find.</p>`;

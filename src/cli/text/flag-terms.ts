@@ -8,7 +8,7 @@ const named = /`(\w+)`|(?<=^Option )(\w+)/;
 /** l2: 0.1 or errors: "robust", where the sentence offers it as a setting. Elsewhere a colon is just a colon. */
 const assigned =
   /(?<=(?:\b(?:[Uu]se|[Aa]dd|[Ss]et|such as|with|or) |\())(\w+): (?:"([\w-]+)"|(\d(?:[\d.e-]*\d)?|false\b))/;
-const mention = new RegExp(`${quoted.source}|(?:${named.source}|${assigned.source})(?: \\(--[^)]+\\))?`, "g");
+const mention = new RegExp(`${quoted.source}|${named.source}|${assigned.source}`, "g");
 
 /** A sentence of the library's, with each option that it names, such as `dateOrder`, spelled as its flag. */
 export function inFlagTerms(sentence: string): string {

@@ -1,6 +1,6 @@
 import { FallLineError } from "../../base/error.ts";
-import { dot, zeros } from "../../base/vector.ts";
-import { assembleCurvature, readMedian } from "../../compute/answers.ts";
+import { zeros } from "../../base/vector.ts";
+import { assembleCurvature, readMedian, whitened } from "../../compute/answers.ts";
 import type * as requests from "../../compute/requests.ts";
 import { illConditioned } from "../../fitting/setup.ts";
 import { HISTOGRAM_BINS, TOTALS } from "../../kernels/layout.ts";
@@ -154,18 +154,16 @@ export class SqlSource {
     const { dialect } = this.database;
     const { sql, entries, spelled } = this.scored(request);
     const whitening = vectorsIn(request.whitening, this.size);
-    const whitened = numbered("v", request.withLeverage ? whitening.map((row) => dotWith(entries, row, dialect)) : []);
-    const squares = Object.keys(whitened).map((name) => `${name} * ${name}`);
+    const white = numbered("v", request.withLeverage ? whitening.map((row) => dotWith(entries, row, dialect)) : []);
+    const squares = Object.keys(white).map((name) => `${name} * ${name}`);
     const layers: Layer[] = request.withLeverage
-      ? [whitened, { room: `1 - w * ${joined(squares, "+")}` }]
+      ? [white, { room: `1 - w * ${joined(squares, "+")}` }]
       : [{ room: "1" }];
     const typical = `sqrt(w) * ${dialect.number(request.delta)}`;
     layers.push({ pull: `CASE WHEN room < 1e-9 THEN ${typical} ELSE w * (${spelled.slopes[0]}) / room END` });
     const sums = [timesSquare("pull * pull"), alone("CASE WHEN room < 1e-9 THEN w / w END")];
     const [middle, [lone]] = await this.sum(extend(sql, layers, dialect), entries, sums);
-    const middleRows = vectorsIn(middle, this.size);
-    const half = whitening.map((row) => Float64Array.from(middleRows, (other) => dot(row, other)));
-    return { matrix: Float64Array.from(half.flatMap((row) => whitening.map((other) => dot(row, other)))), lone };
+    return { matrix: whitened(request.whitening, middle), lone };
   }
 
   /** The kernel's histogram, whose bins are named by the exponent and the six leading bits of the residual's size. */

@@ -1,0 +1,1 @@
+export { solveFour } from "../triangle";

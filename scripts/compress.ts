@@ -1,13 +1,10 @@
 // Shapes the browser build so that it is small once a bundler has minified it and a server has gzipped it.
 import assert from "node:assert";
+import { gzipSync } from "node:zlib";
 import { transform } from "esbuild";
 import { minify } from "terser";
 import type { Rolldown } from "tsdown";
 import ts from "typescript";
-
-const gramLength = 5;
-/** gzip spells a repeat in fewer bits the nearer it is. At this many characters away, one counts for half. */
-const reach = 8000;
 
 /** Built-in functions that are called so often that a variable for each is shorter. */
 const builtIns = /(?<![\w.$])(Math\.(?:max|min|abs|sqrt|floor|ceil)|Number\.is(?:Finite|NaN))\b/g;
@@ -18,13 +15,13 @@ function withAliases(code: string): string {
   return declarations.join("") + code.replace(builtIns, alias);
 }
 
-function gramsOf(text: string): string[] {
-  return [...new Set(Array.from(text, (_, at) => text.slice(at, at + gramLength)))];
-}
-
-/** An order in which each text is the one most like those just before it. */
-function likeWithLike(texts: string[]): number[] {
-  const grams = texts.map(gramsOf);
+/**
+ * An order in which each text is the one most like those just before it.
+ *
+ * @param reach gzip spells a repeat in fewer bits the nearer it is. At this many characters away, one counts for half.
+ */
+function likeWithLike(texts: string[], gramLength: number, reach: number): number[] {
+  const grams = texts.map((text) => [...new Set(Array.from(text, (_, at) => text.slice(at, at + gramLength)))]);
   const holders = new Map<string, { count: number; last: number }>();
   const marks = grams.map((own) =>
     own.map((gram) => {
@@ -48,6 +45,13 @@ function likeWithLike(texts: string[]): number[] {
     for (const mark of marks[next]) mark.last = written;
   }
   return order;
+}
+
+/** A small change to the code can move any one order's size by a few hundred bytes, so several are tried. */
+function bestOrder(texts: string[]): number[] {
+  const orders = [4, 5].flatMap((length) => [4000, 8000, 16_000].map((reach) => likeWithLike(texts, length, reach)));
+  const sizes = orders.map((order) => gzipSync(order.map((index) => texts[index]).join("")).length);
+  return orders[sizes.indexOf(Math.min(...sizes))];
 }
 
 function statementsOf(code: string): { functions: string[]; others: string[] } {
@@ -82,7 +86,7 @@ export function compress(chunkName: string): Rolldown.Plugin {
       const { functions, others } = statementsOf(code);
       // What is alike is judged on the text as a bundler will leave it.
       const bundled = await transform(code, { minify: true, format: "esm", treeShaking: false });
-      const order = likeWithLike(statementsOf(bundled.code).functions);
+      const order = bestOrder(statementsOf(bundled.code).functions);
       assert.equal(order.length, functions.length);
       return [...others, ...order.map((index) => functions[index])].join("\n");
     },

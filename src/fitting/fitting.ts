@@ -2,6 +2,7 @@
 
 import { conditionOf } from "../algebra/eigenvalues.ts";
 import { isFullBuild } from "../base/build.ts";
+import type { FallLineError } from "../base/error.ts";
 import type { FitOptions } from "../base/options.ts";
 import { toList, zeros } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
@@ -12,6 +13,7 @@ import type { LeastSquares } from "../solvers/exact.ts";
 import { factorOf } from "../solvers/newton.ts";
 import { misled } from "../solvers/sampling.ts";
 import { type Choice, crossValidate } from "./cross-validation.ts";
+import { refuseFarOut } from "./far-out.ts";
 import { finish } from "./finish.ts";
 import { fitNetwork } from "./fit-network.ts";
 import { type HuberSetup, prepareHuber } from "./huber.ts";
@@ -89,17 +91,17 @@ function* attempt(job: Job, isWatched: boolean): Task<Model> {
   const { description } = design;
   // The exact answer needs no start, but one that fits no model is still a mistake.
   if (options.start && method === "exact") givenStart(options.start, description.features, setup.scaling);
-  const outcome =
-    solution && method === "exact"
-      ? yield* exactOutcome(setup, solution, isWatched)
-      : yield* runMethod({
-          problem,
-          method,
-          options,
-          description,
-          isWatched,
-          warm: (options.method ?? "auto") === "auto" ? warm : undefined,
-        });
+  let outcome: Outcome;
+  try {
+    const start = (options.method ?? "auto") === "auto" ? warm : undefined;
+    outcome = yield* solution && method === "exact"
+      ? exactOutcome(setup, solution, isWatched)
+      : runMethod({ problem, method, options, description, isWatched, warm: start });
+  } catch (error) {
+    const { code } = error as FallLineError;
+    if (code === "separable" || code === "not-converged") yield* refuseFarOut(setup);
+    throw error;
+  }
   const model = yield* finish({ setup, problem, penalty, outcome });
   if (choice) {
     model.validation = choice.validation;

@@ -184,3 +184,14 @@ test.each([
     expect(Math.abs(validation.losses[step] - plainObjective(x, y, { loss }, own).value)).toBeLessThan(2e-3);
   }
 });
+
+test.each([1e12, 1e15])("a code of %d among ordinary values is named, and not taken for separable classes", (code) => {
+  const { x, scores } = makeRows({ rows: 100, columns: 2 });
+  const y = makeTarget("logistic", scores);
+  for (const row of [20, 40]) [x[row][1], y[row]] = [code, Number(fit(x.slice(50), y.slice(50)).coefficients[1] > 0)];
+  const error = failure(() => fit(x, y, { loss: "logistic" }));
+  expect([error.code, error.message]).toEqual([
+    "ill-conditioned",
+    expect.stringContaining('Column "x2" has values 1e8 times'),
+  ]);
+});

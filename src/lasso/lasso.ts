@@ -5,6 +5,7 @@ import { copy, times, zeros } from "../base/vector.ts";
 import { ask, type Task } from "../compute/task.ts";
 import type { Evaluation } from "../objective/objective.ts";
 import type { Problem } from "../objective/problem.ts";
+import { centreClasses } from "../statistics/uncertainty.ts";
 import { activeSet, mostSupport, pick } from "./active-set.ts";
 import { type Columns, holdColumns } from "./columns.ts";
 import { type RowLosses, rowLosses } from "./row-losses.ts";
@@ -81,7 +82,9 @@ function makeSolver(columns: Columns, losses: RowLosses, size: number): Solver {
       for (let at = 0; at < members.length; at++) point[members[at]] = found.point[at];
       const isSolved = check(problem, point, members) && multiple === 1;
       yield { kind: "pause", passes: 1 };
-      if (isSolved) centreIntercepts(problem, point);
+      const { outputs, kept, hasIntercept } = problem.scaling;
+      if (isSolved && problem.parts.loss === "logistic" && outputs > 1 && hasIntercept)
+        centreClasses(point, outputs, kept.length, 1);
       if (isSolved || (isStepwise && multiple > 1)) return { point, value: found.value, isSolved };
     }
   }
@@ -104,14 +107,6 @@ function makeSolver(columns: Columns, losses: RowLosses, size: number): Solver {
   }
 
   return solve;
-}
-
-/** Adding one number to every class's score changes no softmax, so its intercepts are made to sum to 0. */
-function centreIntercepts({ parts, scaling: { outputs, kept, hasIntercept } }: Problem, point: Float64Array): void {
-  if (parts.loss !== "logistic" || outputs === 1 || !hasIntercept) return;
-  let sum = 0;
-  for (let index = 0; index < point.length; index += kept.length) sum += point[index];
-  for (let index = 0; index < point.length; index += kept.length) point[index] -= sum / outputs;
 }
 
 /** With no intercept to centre them, columns that hardly vary are so alike that doubles cannot tell their slopes apart. */

@@ -1,6 +1,7 @@
 // Decides whether a point is the minimum, from an estimate of the way that is left. It never trusts a method's progress.
 
 import { solve } from "../algebra/cholesky.ts";
+import { isFullBuild } from "../base/build.ts";
 import { dot, largest, plus, zeros } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
 import { losses } from "../objective/losses.ts";
@@ -23,6 +24,14 @@ export interface Goal {
   leap?: number;
 }
 
+/** A far-out row can change the curvature over a tiny step. It shows in how badly that foretells the last step. */
+function isSteady(before: Evaluation | undefined, current: Evaluation, step: Float64Array): boolean {
+  if (!before) return false;
+  const moved = plus(before.point, -1, current.point);
+  const foretold = solve(factorOf(current.curvature as Float64Array), plus(before.gradient, -1, current.gradient));
+  return largest(step) * largest(plus(foretold, -1, moved)) <= 5e-5 * largest(moved) ** 2;
+}
+
 export class Judge {
   /** The last estimate of how far the objective is above its minimum, leaving out the hinge's rounding. */
   gap = Infinity;
@@ -37,7 +46,6 @@ export class Judge {
   private readonly description: Description;
   private measuredEpoch = 0;
   private previous: Evaluation | undefined;
-  private before: Evaluation | undefined;
   private flattest = 1;
   private diagonal: Float64Array | undefined;
 
@@ -68,7 +76,7 @@ export class Judge {
     if (this.lowerBound !== undefined)
       return this.grade((current.value - this.lowerBound) / (Math.abs(this.lowerBound) || Number.MIN_VALUE));
     if (!problem.hasMatrix) return this.weigh(this.stepFromSecants(current), current);
-    this.before = this.previous;
+    const before = this.previous;
     this.previous = current;
     if (!current.curvature && !isLast) {
       const isStale = epoch >= 1.3 * this.measuredEpoch + 2 * problem.curvatureCost;
@@ -83,13 +91,15 @@ export class Judge {
     const curvature = this.measured.curvature as Float64Array;
     const step = newtonStep(current, curvature, problem.lasso);
     const error = this.error(step, current);
+    let verdict = this.grade(error);
     // The step must also be short as a change of scores, since that is what the curvature changes with.
-    const { leap } = this.goal;
-    const isUnsure = leap !== undefined && error <= leap && !this.isSteady(current, step);
-    const canLeap = !isUnsure && error <= (leap ?? -1) && this.gap < 1e-8 * problem.typical.curvature;
-    const verdict = canLeap ? "done" : this.grade(isUnsure ? Math.max(error, this.goal.promise) : error);
-    if (canLeap)
-      this.landing = { ...this.measured, point: plus(current.point, 1, step), value: current.value - this.gap };
+    if (isFullBuild && error <= (this.goal.leap ?? -1)) {
+      if (!isSteady(before, this.measured, step)) verdict = this.grade(Math.max(error, this.goal.promise));
+      else if (this.gap < 1e-8 * problem.typical.curvature) {
+        verdict = "done";
+        this.landing = { ...this.measured, point: plus(current.point, 1, step), value: current.value - this.gap };
+      }
+    }
     if (this.mayRunAway && (verdict !== "far" || this.gap < 1e-12 * problem.typical.curvature)) {
       const isMarching = this.coefficientError(step, current) > 1e-3;
       const direction = yield* runawayDirection(problem, this.measured, isMarching ? step : undefined);
@@ -100,15 +110,6 @@ export class Judge {
 
   get mayRunAway(): boolean {
     return losses[this.problem.parts.loss].canRunAway === true && !this.problem.isPenalised;
-  }
-
-  /** A far-out row can change the curvature over a tiny step. It shows in how badly that foretells the last step. */
-  private isSteady(current: Evaluation, step: Float64Array): boolean {
-    const { before, measured } = this;
-    if (!before) return false;
-    const moved = plus(before.point, -1, current.point);
-    const foretold = solve(factorOf(measured?.curvature as Float64Array), plus(before.gradient, -1, current.gradient));
-    return largest(step) * largest(plus(foretold, -1, moved)) <= 5e-5 * largest(moved) ** 2;
   }
 
   private weigh(step: Float64Array, from: Evaluation): Verdict {

@@ -79,11 +79,11 @@ function inflation({ kept, width }: Scaling, factor: Triangle, inverse: Triangle
   return factors;
 }
 
-/** Removes the part of each row that is the same for every class, which a softmax cannot see. */
-export function centreClasses(rows: Float64Array, outputs: number, width: number): void {
+/** Removes what is the same for every class, which a softmax cannot see, from the first `count` parameters of each row. */
+export function centreClasses(rows: Float64Array, outputs: number, width: number, count: number = width): void {
   const size = outputs * width;
   for (let start = 0; start < rows.length; start += size) {
-    for (let place = start; place < start + width; place++) {
+    for (let place = start; place < start + count; place++) {
       let sum = 0;
       for (let index = place; index < start + size; index += width) sum += rows[index];
       for (let index = place; index < start + size; index += width) rows[index] -= sum / outputs;

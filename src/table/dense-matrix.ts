@@ -1,3 +1,4 @@
+import { isFullBuild } from "../base/build.ts";
 import { copyRange, zeros } from "../base/vector.ts";
 import type { Block, Rows } from "../compute/rows.ts";
 import { isList } from "./input.ts";
@@ -72,7 +73,7 @@ export function listMatrix(list: ArrayLike<unknown>): Matrix {
   const first = list[0];
   if (!isList(first)) return flatMatrix(isNumbers(list) ? list : readVector(list, "x", count), count, 1);
   const columns = first.length;
-  if (count * columns <= smallMatrix) {
+  if (isFullBuild && count * columns <= smallMatrix) {
     const flat = zeros(count * columns);
     convertRows(list, 0, count, flat, 0);
     return flatMatrix(flat, count, columns);

@@ -79,7 +79,7 @@ function readClasses(y: ArrayLike<unknown>, weights?: Float64Array): { classes: 
   for (let row = 0; row < y.length && met.length <= classLimit; row++) {
     // Most targets have two classes, which are told apart with neither a hash nor a branch that is a coin toss.
     const isSecond = Number(y[row] === firstCells[1]);
-    let code = Number(y[row] === firstCells[0]) | isSecond ? isSecond : codes.get(y[row]);
+    let code = isFullBuild && Number(y[row] === firstCells[0]) | isSecond ? isSecond : codes.get(y[row]);
     if (code === undefined) {
       const label = readLabel(y[row], row);
       if (weights?.[row] === 0) continue;
@@ -87,7 +87,7 @@ function readClasses(y: ArrayLike<unknown>, weights?: Float64Array): { classes: 
       code = met.findIndex((other) => String(other) === String(label));
       if (code < 0) code = met.push(label) - 1;
       codes.set(y[row], code);
-      if (code < 2) firstCells[code] = y[row];
+      if (isFullBuild && code < 2) firstCells[code] = y[row];
     }
     targets[row] = code;
   }

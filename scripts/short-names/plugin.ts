@@ -48,23 +48,28 @@ function shortNamesOf(entries: string[], within: RegExp): Map<Use, string> {
  * @param within Matches the paths, from the root, of the files whose properties may be renamed.
  */
 export function shortNames(entries: string[], within: RegExp): Rolldown.Plugin {
-  let edits: [Use, string][] = [];
+  /** Each file's edits, from its end back, so that one does not move the next. */
+  const edits = new Map<string, [Use, string][]>();
   return {
     name: "short-names",
     buildStart() {
-      const names = shortNamesOf(
-        entries.map((entry) => resolve(entry)),
-        within,
-      );
-      edits = [...names].sort(([one], [other]) => other.name.end - one.name.end);
+      edits.clear();
+      const names = [
+        ...shortNamesOf(
+          entries.map((entry) => resolve(entry)),
+          within,
+        ),
+      ];
+      for (const edit of names.sort(([one], [other]) => other.name.end - one.name.end)) {
+        const file = resolve(edit[0].name.getSourceFile().fileName);
+        edits.set(file, [...(edits.get(file) ?? []), edit]);
+      }
     },
     transform(code, id) {
-      return edits
-        .filter(([{ name }]) => resolve(name.getSourceFile().fileName) === id)
-        .reduce((text, [{ name, isShorthand }, short]) => {
-          const rest = isShorthand ? `: ${text.slice(name.getStart())}` : text.slice(name.end);
-          return text.slice(0, name.getStart()) + short + rest;
-        }, code);
+      return edits.get(id)?.reduce((text, [{ name, isShorthand }, short]) => {
+        const rest = isShorthand ? `: ${text.slice(name.getStart())}` : text.slice(name.end);
+        return text.slice(0, name.getStart()) + short + rest;
+      }, code);
     },
   };
 }

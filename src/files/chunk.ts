@@ -1,5 +1,5 @@
 import type { Hint } from "../table/column-builder.ts";
-import { millisecondsADay } from "../table/dates.ts";
+import { readyCell } from "../table/ready-cell.ts";
 
 /**
  * How a column is wanted: not at all, as its cells, or as numbers if all are plain ones with this decimal mark. A #
@@ -22,11 +22,6 @@ export interface CodedCells {
 }
 
 export type ChunkColumn = ArrayLike<unknown> | ReadyNumbers | CodedCells;
-
-export function readyCell(value: number, kind: ReadyNumbers["kind"]): unknown {
-  if (Number.isNaN(value)) return null;
-  return kind === "date" ? new Date(Math.round(value * millisecondsADay)) : kind === "boolean" ? value === 1 : value;
-}
 
 export function cellAt(column: ChunkColumn, row: number): unknown {
   if ("length" in column) return column[row];
@@ -58,7 +53,7 @@ export interface Chunk {
   places: Float64Array;
   unit: "Line" | "Row";
   hint?: Hint;
-  /** Every column's cells, where `columns` may lack some. It is given to batches, and stays valid. */
+  /** Every column's cells, where `columns` may lack some. It is given to batches, and stays valid unless they are brief. */
   allCells?(): ChunkColumn[];
   /** The rows as CSV, where that was asked of delimited text. It is a part for `joinLines`. */
   echo?: Uint8Array;
@@ -66,8 +61,11 @@ export interface Chunk {
   partial?: boolean;
 }
 
-/** The mode of each column. It is asked anew for every chunk. `whole` says that this chunk is the entire file. */
-export type Demand = (names: readonly string[], whole?: boolean) => Mode[];
+/**
+ * The mode of each column. It is asked anew for every chunk. `whole` says that this chunk is the entire file, and `label`
+ * is the first column of text in a sheet, where any subtotals are labelled.
+ */
+export type Demand = (names: readonly string[], whole?: boolean, label?: number) => Mode[];
 
 /** What a reader of batches asks for. Its chunks are short, and no column comes apart from the others. */
 export interface Batching {

@@ -115,10 +115,12 @@ async function parseTable(host: Host, first: Contents, leftOut?: ReadonlySet<num
   const builder = new TableBuilder(host.storage, cellOptions(options));
   const giveWay = turnTaker();
   let needed: Set<string> | undefined | null = null;
-  const demand: Demand = (names, whole) => {
+  const demand: Demand = (names, whole, label) => {
     // A small file is read whole, since its other columns may label the rows or settle a spelling.
     if (needed === null) needed = whole ? undefined : neededNames(names, host, !first.format.startsWith("json"));
-    return names.map((name, column) => (needed?.has(name) === false ? "skip" : builder.mode(column)));
+    return names.map((name, column) =>
+      needed?.has(name) === false && column !== label ? "skip" : builder.mode(column),
+    );
   };
   for (let contents = first; ; contents = await openContents(host)) {
     let rowsRead = 0;

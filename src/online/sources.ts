@@ -1,8 +1,8 @@
 import { toTable } from "../table/columns.ts";
-import { millisecondsADay } from "../table/dates.ts";
 import { isList, isRecord } from "../table/input.ts";
 import { badData, show } from "../table/messages.ts";
 import { isTyped, namedCells, type Row } from "../table/named-cells.ts";
+import { readyCell } from "../table/ready-cell.ts";
 import type { Column, Table } from "../table/table.ts";
 import type { Locate } from "./schema.ts";
 
@@ -31,11 +31,6 @@ function objectSource(rows: readonly unknown[], locate: Locate): Source {
   };
 }
 
-function typedCell(value: number, kind: "date" | "boolean"): unknown {
-  if (Number.isNaN(value)) return value;
-  return kind === "date" ? new Date(Math.round(value * millisecondsADay)) : value === 1;
-}
-
 function typedSource(table: Table): Source {
   const names = table.columns.map(({ name }) => name);
   const places = new Map(names.map((name, place) => [name, place]));
@@ -50,7 +45,7 @@ function typedSource(table: Table): Source {
       if (problem) throw badData(problem);
       const values = table.read(place, 0, table.rowCount);
       if (kind === "number") return (row) => values[row];
-      return kind === "text" ? (row) => levels[values[row]] : (row) => typedCell(values[row], kind);
+      return kind === "text" ? (row) => levels[values[row]] : (row) => readyCell(values[row], kind);
     },
   };
 }

@@ -92,7 +92,8 @@ function inverseLink(model: Model): (score: number) => number {
 
 /**
  * A prediction and its interval for each new row, as R's `predict` gives them. With a logistic, Poisson or gamma loss
- * the interval is found for the score and carried to the target's scale. A row with a missing input gets `null`.
+ * the interval is found for the score and carried to the target's scale. A row with a missing input gets `null`, as
+ * does the prediction interval of one with no weight.
  *
  * @example
  * const model = fit([1, 2, 3, 4], [3.1, 4.9, 7.2, 8.8]);
@@ -106,7 +107,8 @@ export function predictInterval<Data extends MatrixInput | TableInput<Data>>(
 ): (Interval | null)[];
 export function predictInterval(model: Model, data: unknown, options: IntervalOptions = {}): (Interval | null)[] {
   const { uncertainty, reach, noise } = planIntervals(model, options);
-  const weights = options.weights ?? (noise > 0 ? fittedWeights(model, data) : undefined);
+  const weights = noise > 0 ? (options.weights ?? fittedWeights(model, data)) : undefined;
+  const locate = isTable(data) && isTyped(data) ? data.locate : locateRow;
   const outcomes = { weights: weightsOutcome(data, weights) };
   // Without `flat`, the terms are copied into the block, where the variance reads them.
   const rows = { ...modelRows(model, data, options, outcomes), flat: undefined };
@@ -116,7 +118,7 @@ export function predictInterval(model: Model, data: unknown, options: IntervalOp
   visitScores(model, rows, ({ start, count, scores: [scores], block }) => {
     for (let row = 0; row < count; row++) {
       if (block.weights[row] === 0) continue;
-      checkWeight(block.weights[row], "weights", start + row, locateRow);
+      checkWeight(block.weights[row], typeof weights === "string" ? weights : "weights", start + row, locate);
       const score = scores[row];
       const margin = reach * Math.sqrt(variance(block, row) + (noise * noise) / block.weights[row]);
       intervals[start + row] = {

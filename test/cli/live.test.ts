@@ -43,6 +43,19 @@ test("CSV rows are answered as they come, but for a title, half a row and a tota
   });
 });
 
+test("a blank line that comes alone does not hide the total after it", async () => {
+  const ending = await converse([
+    ["name,x\na,1\nb,2\n", "name,x,prediction\na,1,3\nb,2,5\n"],
+    ["\n", ""],
+    ["Total,3\n", ""],
+  ]);
+  expect(ending).toMatchObject({
+    status: 0,
+    rest: "",
+    stderr: expect.stringMatching(/Line 5 \("Total"\) was left out/),
+  });
+});
+
 test.each([
   ["JSON Lines", '{"x":1}\n', "x,prediction\n1,3\n", '{"x":2}\n', "2,5\n"],
   ["LIBSVM", "0 1:1\n", "label,prediction\n0,3\n", "0 1:2\n", "0,5\n"],

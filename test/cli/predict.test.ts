@@ -70,6 +70,9 @@ describe("predict", () => {
     const args = ["predict", save("weighted", model), "-", "--interval", "prediction"];
     expectClose(numbers(run(args, "x,w\n5,100\n").stdout, ["lower", "upper"]), [lower, upper], 1e-12);
     expectClose(numbers(run([...args, "--weights", "n"], "x,n\n5,100\n").stdout, ["lower"]), [lower], 1e-12);
+    expect(run(args, "x,w\n5,100\n6,\n").stderr).toContain("A row with no weight has no prediction interval.");
+    expect(run(args, "x,w\n5,100\n\n6,-1\n").stderr).toContain('Line 4, column "w"');
+    expect(predictInterval(model, [5], { weights: [0], interval: "confidence" })[0].lower).toBeLessThan(5);
   });
 
   test("gives each class's probability, and blanks for a missing input", () => {
@@ -84,6 +87,7 @@ describe("predict", () => {
     [1, /no column "x"/, [line, "-"], "width,height\n1,2\n"],
     [1, /not JSON/, ["examples/simple.csv", line], ""],
     [1, /damaged/, [save("damaged", { format: 1 }), "-"], "x\n1\n"],
+    [2, /--weights.*--interval/, [line, "-", "--weights", "x"], "x\n1\n"],
     [2, /logistic/, [line, "-", "--probabilities"], "x\n1\n"],
     [2, /--interval to "confidence"/, [saveCase("gamma"), "-", "--interval", "prediction"], newRows],
   ])("exits with %d and says %s", (status, reason, args, input) => {

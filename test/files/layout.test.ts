@@ -127,6 +127,21 @@ describe("a file as people save it gives the clean file's table", () => {
     expect([table.notes, table.locate(2)]).toEqual([[expect.stringMatching(/2 subtotals.*line 4/)], "Line 5"]);
   });
 
+  it("leaves out the subtotals of a long file whose labels are not among the columns asked for", async () => {
+    const groups = lines(10_000, (row) => `North,1,${row}\nNorth,2,1\nNorth Total,3,${row + 1}`);
+    const table = await parseTable(`region,x,y\n${groups}West,1,1\n`, { target: "y", features: ["x"] });
+    expect(table.rowCount).toBe(20_001);
+  });
+
+  it("keeps a row called Total that adds up by chance", async () => {
+    const { rank } = await read("rank,title,gross\n1,Heat,50\n2,Alien,147\n3,Total Recall,77\n4,Jaws,121\n");
+    expect(rank).toEqual([1, 2, 3, 4]);
+  });
+
+  it("reads French quotation marks in Windows-1252", async () => {
+    expect((await read(Buffer.from("name,x\ncafé,1\ncafé\xa0»,2\n", "latin1"))).name).toEqual(["café", "café\xa0»"]);
+  });
+
   it("keeps a level called Total that sums nothing", async () => {
     const { firm } = await read("firm,price\nShell,2\nBP,3\nTotal,5\nShell,2\nBP,4\nTotal,3\nBP,1\n");
     expect(firm).toHaveLength(7);

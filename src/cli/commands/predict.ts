@@ -23,9 +23,15 @@ interface Addition {
   parts(data: Batch["data"]): Part[];
 }
 
-function planAdditions(model: Model, { interval, level, probabilities, offset, weights }: PredictFlags): Addition[] {
+function planAdditions(
+  model: Model,
+  { interval, level, probabilities, offset, weights }: PredictFlags,
+  notes: Set<string>,
+): Addition[] {
   const additions: Addition[] = [];
   const hasInterval = interval !== undefined || level !== undefined;
+  if (weights && !hasInterval)
+    throw badOption("Option weights only widens or narrows an interval. Add `interval`, or leave it out.");
   // A classifier's interval is that of a probability, which would be unreadable beside a label alone.
   if (probabilities || (hasInterval && model.loss === "logistic")) {
     if (model.loss !== "logistic")
@@ -46,6 +52,8 @@ function planAdditions(model: Model, { interval, level, probabilities, offset, w
       names: ["lower", "upper"],
       parts(data) {
         const rows = predictInterval(model, data, options);
+        if ((weights ?? model.weights) && rows.includes(null))
+          notes.add("A row with no weight has no prediction interval.");
         return [numbersPart(rows.map((row) => row?.lower)), numbersPart(rows.map((row) => row?.upper))];
       },
     });
@@ -62,9 +70,9 @@ function headerLine(header: readonly string[], additions: Addition[]): string {
 /** Streams a file to standard output as CSV, with a prediction after each row's own cells. */
 export async function predictCommand(modelPath: string, path: string, flags: PredictFlags): Promise<void> {
   const model = await readModel(modelPath);
-  const additions = planAdditions(model, flags);
-  const { interval: _interval, level: _level, probabilities: _probabilities, offset, ...reading } = flags;
   const notes = new Set<string>();
+  const additions = planAdditions(model, flags, notes);
+  const { interval: _interval, level: _level, probabilities: _probabilities, offset, ...reading } = flags;
   let width: number | undefined;
   let unpredicted = 0;
 

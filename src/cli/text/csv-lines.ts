@@ -1,7 +1,8 @@
 import { toList } from "../../base/vector.ts";
 import { spell } from "../../files/batches.ts";
-import { type ChunkColumn, readyCell } from "../../files/chunk.ts";
+import type { ChunkColumn } from "../../files/chunk.ts";
 import { loadKernel } from "../../files/scan/kernel.ts";
+import { readyCell } from "../../table/ready-cell.ts";
 import { csvCell } from "./csv.ts";
 
 /** A piece of CSV for each row, each with `mark` after it. Between commas, the pieces are JSON's numbers or null. */

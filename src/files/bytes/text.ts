@@ -3,8 +3,11 @@ import { badFile } from "../limits.ts";
 
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 const encoder = new TextEncoder();
-/** UTF-8 as Windows-1252 shows it: an accented letter, two letters of another alphabet, or a longer character. */
-const misread = /[Â-Å][^\0-\x7fÀ-ÿ]|(?:[Æ-ß][^\0-\x7fÀ-ÿ]){2}|[à-ô][^\0-\x7fÀ-ÿ]{2}/;
+/**
+ * UTF-8 as Windows-1252 shows it: an accented letter, two letters of another alphabet, or a longer character. An accented
+ * letter before a no-break space is ordinary French.
+ */
+const misread = /[Â-Å][^\0-\x7fÀ-ÿ]|(?:[Æ-ß][^\0-\x7fÀ-ÿ]){2}|[à-ô](?!\xa0)[^\0-\x7fÀ-ÿ]{2}/;
 
 export function decodeText(bytes: Uint8Array): string {
   return utf8.decode(bytes);

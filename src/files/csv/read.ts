@@ -98,10 +98,14 @@ export async function* readCsv(
   let unfinished: Uint8Array = new Uint8Array(0);
   /** The rows before a pause, and their first line. A footer is known by the rows above it. */
   let recent: { bytes: Uint8Array; line: number } | undefined;
-  const taskFor = ({ separator, names }: Layout, whole?: boolean): DelimitedTask => ({
+  const taskFor = ({ separator, names, valueColumns }: Layout, whole?: boolean): DelimitedTask => ({
     kind: "delimited",
     separator,
-    modes: demand(names, whole),
+    modes: demand(
+      names,
+      whole,
+      names.findIndex((_, column) => valueColumns[column] !== column),
+    ),
     echo: batching?.echo,
   });
   const nextTask = (): DelimitedTask | undefined => (layout && !decoder.converts ? taskFor(layout) : undefined);
@@ -129,7 +133,9 @@ export async function* readCsv(
 
     const { fault, columns, echo, rowLines: places } = scanned;
     const stop = Math.min(scanned.stop, rows.length);
-    if (stop > 0) recent = turn.paused ? { bytes: rows.slice(0, stop), line } : undefined;
+    const read = rows.subarray(0, stop);
+    if (places.length > 0) recent = turn.paused ? { bytes: read.slice(), line } : undefined;
+    else if (recent) recent.bytes = joinBytes([recent.bytes, read]);
     for (let row = 0; row < places.length; row++) places[row] += line;
     if (rows.length > 0) line += scanned.lines;
     comments += scanned.extra;

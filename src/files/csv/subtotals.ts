@@ -11,15 +11,15 @@ function visit(table: Table, column: number, each: (value: number, row: number) 
   }
 }
 
-/** Whether each of some rows holds the sum of those since the last of them, and one sums several. */
-function addUp(table: Table, column: number, rows: ReadonlySet<number>): boolean {
-  let [sum, size, terms, count] = [0, 0, 0, 0];
-  let [agrees, isTelling] = [true, false];
+/** How many additions some rows bear out, if each holds the sum of those since the last of them. Otherwise 0. */
+function additions(table: Table, column: number, rows: ReadonlySet<number>): number {
+  let [sum, size, terms, count, borneOut] = [0, 0, 0, 0, 0];
+  let agrees = true;
   visit(table, column, (value, row) => {
     if (rows.has(row)) {
       // One that follows another is a total of subtotals.
       agrees &&= count === 0 || Math.abs(sum - value) <= 1e-9 * size;
-      isTelling ||= terms > 1;
+      borneOut += Math.max(terms - 1, 0);
       [sum, size, terms, count] = [0, 0, 0, 0];
       return;
     }
@@ -29,7 +29,7 @@ function addUp(table: Table, column: number, rows: ReadonlySet<number>): boolean
     size += Math.abs(value);
     terms++;
   });
-  return agrees && isTelling;
+  return agrees ? borneOut : 0;
 }
 
 /** The rows that are labelled like "North Total" or "Subtotal", if in some column they are the sums of the rows above. */
@@ -42,7 +42,12 @@ export function findSubtotals(table: Table): ReadonlySet<number> | undefined {
     if (!isLabel.includes(true)) continue;
     const rows = new Set<number>();
     visit(table, column, (code, row) => void (isLabel[code] && rows.add(row)));
-    if (table.columns.some(({ kind }, other) => kind === "number" && addUp(table, other, rows))) return rows;
+    const evidence = table.columns.reduce(
+      (sum, { kind }, other) => sum + (kind === "number" ? additions(table, other, rows) : 0),
+      0,
+    );
+    // A single addition can be chance, as where "Total Recall" has the rank 3.
+    if (evidence > 1) return rows;
   }
   return undefined;
 }

@@ -137,7 +137,7 @@ export async function* readParquet(
       return days;
     };
     const inDays = (perMillisecond: bigint) => (time: bigint) =>
-      asDate(Number(time / perMillisecond) / millisecondsADay);
+      asDate(Number((time < 0n ? time - perMillisecond + 1n : time) / perMillisecond) / millisecondsADay);
     // Numbers in place of dates and texts, which take most of the time and memory otherwise.
     const parsers = {
       dateFromDays: asDate,

@@ -68,7 +68,7 @@ function goalOf(run: Run): Goal {
   }
   if (tolerance !== undefined) return { measure: "coefficients", promise: tolerance, aim: tolerance / 2 };
   const isSmooth = isNewton(method) && problem.hasMatrix && !losses[problem.parts.loss].isPiecewise && !problem.lasso;
-  if (isFullBuild && isSmooth && !isCheap && !isStepwise(run) && !problem.parts.costs.isRemote) {
+  if (isSmooth && !isCheap && !isStepwise(run) && !problem.parts.costs.isRemote) {
     return { measure: "coefficients", promise: 1e-6, aim: 1e-7, leap: 2e-5 };
   }
   const isQuick = isCheap && problem.hasMatrix && (isNewton(method) || problem.parts.quadratic !== undefined);

@@ -127,7 +127,7 @@ function sharpening(parts: StepperParts, first: Stepper): Stepper {
   const share = isNewton(parts.method) ? 1e-4 : 0.5;
   let step = first;
   return function* (current: Evaluation): Task<Evaluation | undefined> {
-    const next = judge.gap > share * problem.roundingGap(current) ? yield* step(current) : undefined;
+    const next = judge.isLoose || judge.gap > share * problem.roundingGap(current) ? yield* step(current) : undefined;
     if (next || problem.delta < 1e-9) return next;
     problem.delta /= 4;
     step = yield* smoothStepper(parts, judge.measured?.curvature);

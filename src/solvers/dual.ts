@@ -58,7 +58,7 @@ export function* dual(problem: Problem, judge: Judge, seed: number, isStepwise: 
   // Dividing each standard column by the root of its ridge leaves the same penalty on every one.
   // A constant column that stands in for the intercept has no penalty, and gets one too slight to matter.
   const ridge = parts.ridge as Float64Array;
-  const spreads = Float64Array.from(kept, (column, place) => (column ? Math.min(1 / Math.sqrt(ridge[place]), 1e4) : 1));
+  const spreads = Float64Array.from(kept, (column, place) => (column ? 1 / Math.sqrt(ridge[place] || 1e-8) : 1));
   const { frame, centres } = scaling.rowFrame(storage, spreads);
   const space = new Workspace<DualKernels>(encoded);
   const { kernels } = space;

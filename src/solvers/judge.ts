@@ -31,9 +31,22 @@ function isSteady(before: Evaluation | undefined, current: Evaluation, step: Flo
   return largest(step) * largest(plus(foretold, -1, moved)) <= 5e-5 * largest(moved) ** 2;
 }
 
+/**
+ * Where classes are separable, the penalty is held up by rows that fall just short of the margin. A step that is long
+ * beside their shortfalls lets one of them go, and the curvature does not show how far the way runs on from there.
+ */
+function mayLetRowsGo({ parts: { loss } }: Problem, { sums, point }: Evaluation, gap: number): boolean {
+  if (!sums || !losses[loss].needsPenalty) return false;
+  // The hinge's shortfalls end up lost in rounding, but by then its rows were settled at a wider corner.
+  const rounding = loss === "hinge" ? sums.curvatureTotal * (1e-14 * largest(point)) ** 2 : 0;
+  return gap * sums.weight > 0.01 * sums.value + rounding;
+}
+
 export class Judge {
   /** The last estimate of how far the objective is above its minimum, leaving out the hinge's rounding. */
   gap = Infinity;
+  /** Whether the last estimate rests on rows that may be about to leave the margin. */
+  isLoose = false;
   /** The last evaluation with curvature. */
   measured: Evaluation | undefined;
   /** A value that the minimum is known not to be under, from a method that can prove one. */
@@ -90,7 +103,8 @@ export class Judge {
     const curvature = this.measured.curvature as Float64Array;
     const step = newtonStep(current, curvature, problem.lasso);
     const error = this.error(step, current);
-    let verdict = this.grade(error);
+    this.isLoose = mayLetRowsGo(problem, current, this.gap);
+    let verdict = this.isLoose ? "far" : this.grade(error);
     // The step must also be short as a change of scores, since that is what the curvature changes with.
     if (error <= (this.goal.leap ?? -1)) {
       if (!isSteady(before, this.measured, step)) verdict = this.grade(Math.max(error, this.goal.promise));

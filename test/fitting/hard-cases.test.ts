@@ -157,6 +157,23 @@ test("a hinge fit does not settle where a whole class sits in the corner", () =>
   expect(fit(x, y, options).objective).toBeLessThan(value * (1 + 1e-4));
 });
 
+describe("separable classes under a penalty that barely bites", () => {
+  // Each `best` was found by a barrier method that shares nothing with the solvers.
+  const cases = JSON.parse(readFileSync(new URL("../fixtures/barely-penalised.json", import.meta.url), "utf8"));
+  const excess = ({ x, y, options, best }) =>
+    plainObjective(x, y, options, parametersOf(fit(x, y, options))).value /
+      plainObjective(x, y, options, [best]).value -
+    1;
+
+  test.each([0, 1, 2, 4])("reach the minimum (%i)", (place) => {
+    expect(excess(cases[place])).toBeLessThan(1e-4);
+  });
+
+  test.each([3, 5])("are refused where the way down is too flat to follow (%i)", (place) => {
+    expect(failure(() => excess(cases[place])).code).toBe("not-converged");
+  });
+});
+
 test.each([4, 14, 21])("a lasso path through an even number of classes settles on its line of minima (%i)", (seed) => {
   const normal = normals(seed);
   const x = Array.from({ length: 300 }, () => [normal(), normal()]);

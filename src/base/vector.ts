@@ -46,9 +46,9 @@ export function dot(a: Float64Array, b: Float64Array): number {
   return dotFrom(a, 0, b, 0, a.length);
 }
 
-/** Adds `factor * b` to `a`, in place. */
-export function addTo(a: Float64Array, factor: number, b: Float64Array): Float64Array {
-  for (let index = 0; index < a.length; index++) a[index] += factor * b[index];
+/** Adds `factor * b` to `a`, in place, from entry `first` on. */
+export function addTo(a: Float64Array, factor: number, b: Float64Array, first = 0): Float64Array {
+  for (let index = first; index < a.length; index++) a[index] += factor * b[index];
   return a;
 }
 

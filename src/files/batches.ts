@@ -129,7 +129,10 @@ async function* tableBatches(host: Host, contents: Contents, plan: Batching): As
   }
 }
 
-/** One pass over a file, in batches that stay valid unless they are brief. A batch may have no rows, as when there is only a header. */
+/**
+ * One pass over a file, in batches that stay valid unless they are brief. A batch may have no rows, as when there is
+ * only a header.
+ */
 export async function* streamBatches(host: Host, plan: Batching): AsyncGenerator<RawBatch> {
   const contents = await openContents(host);
   let told = 0;

@@ -18,9 +18,8 @@ import type { Host } from "./host.ts";
 import { readJson } from "./json/read.ts";
 import { badFile } from "./limits.ts";
 import type { FileOptions, FormatName } from "./options.ts";
-import type { ReadOptions } from "./store/file-column.ts";
 import { SparseStore } from "./store/sparse-store.ts";
-import { TableBuilder } from "./store/table-builder.ts";
+import { type ReadOptions, TableBuilder } from "./store/table-builder.ts";
 
 interface Opened {
   rowCount: number;

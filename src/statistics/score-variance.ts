@@ -1,13 +1,9 @@
 // The variance of a row's score is the squared length of factor * [1, ...(terms - centre)].
-import { dot } from "../base/vector.ts";
+import { addTo, dot } from "../base/vector.ts";
 import type { Block, Rows } from "../compute/rows.ts";
 import type { Uncertainty } from "../model/model.ts";
 
 type Variance = (block: Block, row: number) => number;
-
-function addMultiple(into: Float64Array, amount: number, values: Float64Array, first = 0): void {
-  for (let at = first; at < values.length; at++) into[at] += amount * values[at];
-}
 
 /**
  * Gives each column's coordinates along `count` directions that span the first `count` columns, by Gram-Schmidt, and
@@ -23,7 +19,7 @@ function takeLeadingParts(columns: Float64Array[], count: number): Float64Array[
       // Last to first, so that a column's zeros come before its other coordinates, as they do in the factor.
       const along = dot(direction, columns[other]);
       parts[other][count - 1 - pivot] = along;
-      addMultiple(columns[other], -along, direction);
+      addTo(columns[other], -along, direction);
     }
   }
   return parts;
@@ -35,7 +31,7 @@ function planVariance({ centre, factor }: Uncertainty, { denseColumns, sparseCol
   const columns = [-1, ...features].map((feature) => Float64Array.from(factor, (list) => list[feature + 1] ?? 0));
   // Sparse columns are centred here, once, so that a row costs only its own entries.
   for (let stored = denseColumns; stored < features.length; stored++) {
-    addMultiple(columns[0], -centres[stored], columns[stored + 1]);
+    addTo(columns[0], -centres[stored], columns[stored + 1]);
   }
   // With many levels, a row would cost their number. Split, it costs the square of its own entries.
   const isSplit = sparseColumns > 4 * denseColumns + 16;
@@ -55,12 +51,12 @@ function planVariance({ centre, factor }: Uncertainty, { denseColumns, sparseCol
   return ({ dense, starts, indices, values }, row) => {
     for (let at = 0; at < product.length; at++) product[at] = base[at];
     for (let stored = 0; stored < denseColumns; stored++) {
-      addMultiple(product, dense[row * denseColumns + stored] - centres[stored], parts[stored], firsts[stored]);
+      addTo(product, dense[row * denseColumns + stored] - centres[stored], parts[stored], firsts[stored]);
     }
     let rest = 0;
     for (let entry = starts[row]; entry < starts[row + 1]; entry++) {
       const stored = denseColumns + indices[entry];
-      addMultiple(product, values[entry], parts[stored], firsts[stored]);
+      addTo(product, values[entry], parts[stored], firsts[stored]);
       for (let other = starts[row]; isSplit && other <= entry; other++) {
         rest += (other < entry ? 2 : 1) * values[entry] * values[other] * restProduct(indices[entry], indices[other]);
       }

@@ -71,6 +71,7 @@ describe("predict", () => {
     expectClose(numbers(run(args, "x,w\n5,100\n").stdout, ["lower", "upper"]), [lower, upper], 1e-12);
     expectClose(numbers(run([...args, "--weights", "n"], "x,n\n5,100\n").stdout, ["lower"]), [lower], 1e-12);
     expect(run(args, "x,w\n5,100\n6,\n").stderr).toContain("A row with no weight has no prediction interval.");
+    expect(run(args, "x,w\n5,100\n,90\n").stderr).not.toContain("no weight");
     expect(run(args, "x,w\n5,100\n\n6,-1\n").stderr).toContain('Line 4, column "w"');
     expect(predictInterval(model, [5], { weights: [0], interval: "confidence" })[0].lower).toBeLessThan(5);
   });

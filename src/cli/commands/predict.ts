@@ -20,7 +20,7 @@ export interface PredictFlags extends Omit<FileOptions, "offset">, Pick<Interval
 /** Columns that are added to the input's, after the prediction. */
 interface Addition {
   names: string[];
-  parts(data: Batch["data"]): Part[];
+  parts(data: Batch["data"], predictions: readonly unknown[]): Part[];
 }
 
 function planAdditions(
@@ -50,9 +50,9 @@ function planAdditions(
     planIntervals(model, options);
     additions.push({
       names: ["lower", "upper"],
-      parts(data) {
+      parts(data, predictions) {
         const rows = predictInterval(model, data, options);
-        if ((weights ?? model.weights) && rows.includes(null))
+        if (rows.some((row, at) => row === null && predictions[at] !== null))
           notes.add("A row with no weight has no prediction interval.");
         return [numbersPart(rows.map((row) => row?.lower)), numbersPart(rows.map((row) => row?.upper))];
       },
@@ -100,7 +100,7 @@ export async function predictCommand(modelPath: string, path: string, flags: Pre
       const parts: Part[] = [
         ...(echo ? [{ bytes: echo, mark: "\0" as const }] : batch.columns().slice(0, width).map(columnPart)),
         model.classes ? cellsPart(predictions) : numbersPart(predictions as (number | null)[]),
-        ...additions.flatMap((addition) => addition.parts(data)),
+        ...additions.flatMap((addition) => addition.parts(data, predictions)),
       ];
       const lines = joinLines(parts, rowCount);
       await print(heading ? Buffer.concat([Buffer.from(heading), lines]) : lines);

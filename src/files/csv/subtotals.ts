@@ -32,7 +32,7 @@ function additions(table: Table, column: number, rows: ReadonlySet<number>): num
   return agrees ? borneOut : 0;
 }
 
-/** The rows that are labelled like "North Total" or "Subtotal", if in some column they are the sums of the rows above. */
+/** The rows that are labelled like "North Total" or "Subtotal", if they hold the sums of the rows above them. */
 export function findSubtotals(table: Table): ReadonlySet<number> | undefined {
   for (const [column, { levels }] of table.columns.entries()) {
     const isLabel = levels.map((level) => {

@@ -42,7 +42,11 @@ export async function openHost(
 ): Promise<Host & { source: OpenSource }> {
   checkOptions(checkFileOptions(options));
   const storage = new Storage(memoryBudget, createSpillFile);
-  const source = await openSource(path, options, { one: undefined, live: "live" as const, several: storage }[passes]);
+  const source = await openSource(path, {
+    signal: options.signal,
+    storage: passes === "several" ? storage : undefined,
+    isLive: passes === "live",
+  });
   const startHelpers = async () => (await import("./helpers.ts")).startHelpers(options.threads);
   return { source, options, storage, gunzip, isAscii, isUtf8, pageUnpackers, startHelpers, notes: new Set() };
 }

@@ -51,21 +51,26 @@ async function* withPauses(bytes: Bytes): AsyncGenerator<Uint8Array> {
   }
 }
 
-/** A pipe can be read only once, so with `storage` it is copied there for a second pass. */
+interface PipeOptions extends Pick<FileOptions, "signal"> {
+  /** A pipe can be read only once, so it is copied here if there may be a second pass. */
+  storage?: Storage;
+  /** Whether a slow pipe's bytes come with pauses. */
+  isLive: boolean;
+}
+
 function pipeSource(
   stream: Readable,
   name: string,
   fileName: string,
-  options: FileOptions,
-  storage?: Storage | "live",
+  { signal, storage, isLive }: PipeOptions,
 ): OpenSource {
-  const copy = typeof storage === "object" && new PagedList(storage, Uint8Array, megabyte);
+  const copy = storage && new PagedList(storage, Uint8Array, megabyte);
   let isRead = false;
   async function* pieces(): AsyncGenerator<Uint8Array> {
     try {
-      yield* options.signal ? addAbortSignal(options.signal, stream) : stream;
+      yield* signal ? addAbortSignal(signal, stream) : stream;
     } catch (error) {
-      refuseIfAborted(options.signal);
+      refuseIfAborted(signal);
       throw unreadable(name, error);
     }
   }
@@ -75,7 +80,7 @@ function pipeSource(
       return;
     }
     isRead = true;
-    for await (const piece of storage === "live" ? withPauses(pieces()) : pieces()) {
+    for await (const piece of isLive ? withPauses(pieces()) : pieces()) {
       if (copy) copy.append(piece);
       yield piece;
     }
@@ -112,13 +117,9 @@ function fileSource(handle: FileHandle, size: number, name: string, fileName: st
   return { name, fileName, size, read, slice, close: () => handle.close() };
 }
 
-/** Opens a path, or standard input for `-`. Give `storage` if there may be a second pass, or "live" for pauses. */
-export async function openSource(
-  path: string | URL,
-  options: FileOptions,
-  storage?: Storage | "live",
-): Promise<OpenSource> {
-  if (path === "-") return pipeSource(process.stdin, "Standard input", "", options, storage);
+/** Opens a path, or standard input for `-`. */
+export async function openSource(path: string | URL, options: PipeOptions): Promise<OpenSource> {
+  if (path === "-") return pipeSource(process.stdin, "Standard input", "", options);
   const fileName = path instanceof URL && path.protocol === "file:" ? fileURLToPath(path) : path;
   if (typeof fileName !== "string") throw badOption(`Expected the path of a file, or "-", found ${show(path)}.`);
   if (/^https?:\/\//.test(fileName)) throw badFile(`${show(fileName)} is a web address. Download the file first.`);
@@ -127,7 +128,7 @@ export async function openSource(
     const status = await stat(fileName);
     if (status.isDirectory()) throw Object.assign(new Error("a folder"), { code: "EISDIR" });
     if (status.isFile() && status.size > 0) return fileSource(await open(fileName), status.size, name, fileName);
-    return pipeSource(createReadStream(fileName), name, fileName, options, storage);
+    return pipeSource(createReadStream(fileName), name, fileName, options);
   } catch (error) {
     throw unreadable(name, error);
   }

@@ -1,14 +1,7 @@
-import type { DataOptions } from "../../base/options.ts";
 import type { CellReader } from "../../table/cell-reader.ts";
 import { ColumnBuilder } from "../../table/column-builder.ts";
 import type { Reading } from "../../table/table.ts";
 import { type ChunkColumn, type CodedCells, cellsOf, type Mode, type ReadyNumbers } from "../chunk.ts";
-
-/** The options that bear on how a file's cells are read. */
-export interface ReadOptions extends DataOptions {
-  /** A model's own readings of its columns. */
-  readings?: readonly Reading[];
-}
 
 /** Does what `reader.write` would do with each row's cell, but reads a cell only at its first use. */
 function writeCoded(reader: CellReader, { codes, cells }: CodedCells, into: Float64Array): void {
@@ -42,15 +35,6 @@ function writeCoded(reader: CellReader, { codes, cells }: CodedCells, into: Floa
 export class FileColumn extends ColumnBuilder {
   /** Whether unclear numbers have been written under both conventions. */
   private mixedGuesses = false;
-
-  constructor(name: string, options: ReadOptions, start?: Reading) {
-    super(
-      name,
-      options,
-      start,
-      options.readings?.find((reading) => reading.name === name),
-    );
-  }
 
   /** Reads the next rows, and returns their values. `room` has space for them. */
   appendColumn(column: ChunkColumn, room: Float64Array): Float64Array {

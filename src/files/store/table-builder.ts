@@ -1,9 +1,16 @@
+import type { DataOptions } from "../../base/options.ts";
 import { finishColumns } from "../../table/column-builder.ts";
 import type { Column, Reading, Table } from "../../table/table.ts";
 import type { Chunk, Mode } from "../chunk.ts";
-import { FileColumn, type ReadOptions } from "./file-column.ts";
+import { FileColumn } from "./file-column.ts";
 import { PagedList } from "./paged-list.ts";
 import type { Storage } from "./storage.ts";
+
+/** The options that bear on how a file's cells are read. */
+export interface ReadOptions extends DataOptions {
+  /** A model's own readings of its columns. */
+  readings?: readonly Reading[];
+}
 
 interface Growing {
   builder: FileColumn;
@@ -112,11 +119,7 @@ export class TableBuilder {
 
   /** `settled` is what an earlier pass found. */
   private start(name: string, settled?: Reading): Growing {
-    const { categorical, target, loss, decimal, dateOrder } = this.options;
-    // Given every column's reading, each would search them all.
-    const saved = this.readings.get(name);
-    const options = { categorical, target, loss, decimal, dateOrder, readings: saved && [saved] };
-    const builder = new FileColumn(name, options, settled);
+    const builder = new FileColumn(name, this.options, settled, this.readings.get(name));
     return { builder, values: this.newList(), filling: true, mode: settled && "cells" };
   }
 

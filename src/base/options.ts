@@ -53,12 +53,29 @@ export function isNewton(method: MethodName): boolean {
   return method === "newton" || method === "coordinate" || method === "exact";
 }
 
+/** What other libraries call our options. */
+export const otherNames: ReadonlyMap<string, string> = /* @__PURE__ */ new Map([
+  ["learningRate", "rate"],
+  ["lr", "rate"],
+  ["iterations", "epochs"],
+  ["maxIterations", "epochs"],
+  ["alpha", "l2"],
+  ["lambda", "l2"],
+  ["lasso", "l1"],
+  ["ridge", "l2"],
+  ["exclude", "ignore"],
+  ["solver", "method"],
+  ["fitIntercept", "intercept"],
+]);
+
 /** Options that say how columns become terms. `Name` is the table's column names. */
 export interface DataOptions<Name extends string = string> {
   /** The column to predict. Default: the last. */
   target?: Name;
   /** The columns to predict from, and interactions such as `"a:b"`. Default: the rest, less those that only name rows. */
   features?: readonly (Name | `${Name}:${string}`)[];
+  /** Columns to leave out of the default target and features. */
+  ignore?: readonly Name[];
   /** Columns of numbers to read as categories. */
   categorical?: readonly Name[];
   /** What to do with a row of a table that has a missing cell. Default: `"drop"`, counted and reported. */

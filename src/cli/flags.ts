@@ -60,6 +60,7 @@ export const databaseFlags = {
 export const columnFlags = {
   target: ["--target <column>", "the column to predict (default: the last)"],
   features: ["--features <columns>", "the columns to predict from, and interactions a:b (default: the rest)", names],
+  ignore: ["--ignore <columns>", "columns to leave out of the default features", names],
   categorical: ["--categorical <columns>", "columns of numbers to read as categories", names],
   missing: ["--missing <rule>", "drop, error or mean: what to do with a missing cell (default: drop)"],
   degree: ["--degree <n>", "3 adds the square and the cube of each numeric feature", number],
@@ -109,7 +110,6 @@ export const intervalFlags = {
 } satisfies Record<string, Flag>;
 
 export const learnerFlags = {
-  ignore: ["--ignore <columns>", "columns that are no features", names],
   classes: ["--classes <labels>", "a classifier's labels, if known; any other is then an error", labels],
   forget: ["--forget <share>", "the weight that old rows lose with each new one: 0.01 remembers about 100", number],
 } satisfies Record<string, Flag>;

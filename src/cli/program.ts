@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { otherNames } from "../base/options.ts";
 import {
   columnFlags,
   databaseFlags,
@@ -10,6 +11,7 @@ import {
   names,
   number,
   objectiveFlags,
+  optionFlags,
   readingFlags,
   singleFitFlags,
   toOption,
@@ -28,6 +30,13 @@ const model = "a model saved by fit";
 function port(text: string): number {
   if (/^\d+$/.test(text) && Number(text) < 65536) return Number(text);
   throw new InvalidArgumentError("Expected a whole number up to 65535.");
+}
+
+/** Commander suggests the flag that is spelled most alike, which for --lasso is --loss. */
+function withOurFlag(message: string): string {
+  const [opening, name = ""] = /^error: unknown option '--([a-z-]+)[^']*'/.exec(message) ?? [];
+  const ours = otherNames.get(name.replace(/-(.)/g, (_, letter) => letter.toUpperCase()));
+  return ours ? `${opening}\n(Did you mean ${optionFlags[ours][0].split(" ")[0]}?)\n` : message;
 }
 
 /** Adds flags to a command, in groups under the headings that its help shows. */
@@ -51,7 +60,7 @@ export function createProgram(): Command {
     .version(manifest.version)
     .exitOverride()
     .hook("preAction", (_, command) => checkLocations(command.name(), command.args, command.opts()))
-    .configureOutput({ outputError: (text, write) => write(printable(text.replace(/^e/, "E"), "\n")) });
+    .configureOutput({ outputError: (text, write) => write(printable(withOurFlag(text).replace(/^e/, "E"), "\n")) });
 
   const { method, ...resultFlags } = singleFitFlags;
   const save: Flag = ["--save <model.json>", "save the model, for predict and score"];
@@ -115,7 +124,6 @@ export function createProgram(): Command {
       ...learnerColumns,
       features: ["--features <columns>", "the columns to predict from (default: the rest)", names],
       missing: ["--missing <rule>", "drop or error: what to do with a missing cell (default: drop)"],
-      ignore: learnerFlags.ignore,
       classes: learnerFlags.classes,
     },
     "What is minimised": [

@@ -97,8 +97,8 @@ function neededNames(
   isFinal: boolean,
 ): Set<string> | undefined {
   if (given) return given.every((name) => names.includes(name)) ? new Set(given) : undefined;
-  const { target, features, weights, offset, categorical = [] } = options;
-  const plain = [target, weights, offset, ...categorical].filter((name) => typeof name === "string");
+  const { target, features, weights, offset, ignore = [], categorical = [] } = options;
+  const plain = [target, weights, offset, ...ignore, ...categorical].filter((name) => typeof name === "string");
   const parts = features?.flatMap((feature) => (names.includes(feature) ? [feature] : feature.split(":"))) ?? [];
   // A misspelt name is refused before a long file is read.
   const sure = names.some((name) => name.includes(":")) ? plain : [...plain, ...parts];

@@ -1,16 +1,17 @@
 // From where a method ended to the model that the user gets.
-import type { Triangle } from "../algebra/cholesky.ts";
+import { solve, type Triangle } from "../algebra/cholesky.ts";
 import { conditionOf } from "../algebra/eigenvalues.ts";
-import { largest, toList } from "../base/vector.ts";
+import { isFullBuild } from "../base/build.ts";
+import { dot, largest, toList } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
 import type { Model, ModelBase } from "../model/model.ts";
 import { conditioning } from "../objective/conditioning.ts";
 import { type PenaltySettings, valueUnit } from "../objective/penalty.ts";
-import type { Problem } from "../objective/problem.ts";
+import { type Problem, quadraticFrom } from "../objective/problem.ts";
 import { factorOf } from "../solvers/newton.ts";
-import { type Fitted, measureFit } from "../statistics/fit-statistics.ts";
+import { type Fitted, measureFit, noteOverdispersion } from "../statistics/fit-statistics.ts";
 import { addUncertainty, centreClasses } from "../statistics/uncertainty.ts";
-import { counted } from "../table/messages.ts";
+import { counted, listSome, show } from "../table/messages.ts";
 import { showLimit } from "./divergence.ts";
 import { mostForMatrix } from "./methods.ts";
 import { modelOf, outOfRange } from "./model-of.ts";
@@ -82,6 +83,16 @@ function addConditioning(model: ModelBase, { setup, penalty }: Result, factor: T
   }
 }
 
+/** Least squares makes it plain when some features add up to the target. Through a log link, the fit looks ordinary. */
+function noteGiveaways({ design: { loss, description }, survey, scaling, rank }: Setup): string[] {
+  if (!rank || (loss !== "poisson" && loss !== "gamma") || survey.rowCount < 30 + scaling.size) return [];
+  const { value, gradient } = quadraticFrom(rank.matrix, survey, scaling);
+  const shares = solve(rank.factor, gradient);
+  if (value - dot(shares, gradient) / 4 > 1e-10 * value) return [];
+  const names = description.features.filter((_, at) => shares[scaling.kept.indexOf(at + 1)] ** 2 > 1e-8 * value);
+  return [`The target is an exact sum of ${listSome(names.map(show))}. If they give it away, name them in \`ignore\`.`];
+}
+
 export function* finish(result: Result): Task<Model> {
   const { setup, problem, penalty, outcome } = result;
   const { design, options, scaling, rank } = setup;
@@ -130,17 +141,7 @@ export function* finish(result: Result): Task<Model> {
         `The robust errors use the common variance for ${counted(lone, "row")} that the fit is bound to pass through.`,
       );
   }
-  const { deviance = 0, residualDegrees, uncertainty } = model.statistics;
-  if (
-    loss === "poisson" &&
-    uncertainty?.errors === "classical" &&
-    residualDegrees >= 30 &&
-    deviance > 2 * residualDegrees
-  ) {
-    const excess = Number((deviance / residualDegrees).toPrecision(2));
-    model.notes.push(
-      `The counts vary about ${excess} times as much as Poisson counts would, so the standard errors are too small. Use errors: "robust".`,
-    );
-  }
+  if (isFullBuild) model.notes.push(...noteGiveaways(setup));
+  model.notes.push(...noteOverdispersion(model));
   return model;
 }

@@ -1,4 +1,4 @@
-import { descentMethods, type FitOptions, isStochastic, lossNames, methodNames } from "../base/options.ts";
+import { descentMethods, type FitOptions, isStochastic, lossNames, methodNames, otherNames } from "../base/options.ts";
 import { isList, isRecord } from "../table/input.ts";
 import { badOption, show } from "../table/messages.ts";
 import { nearestName } from "../table/nearest-name.ts";
@@ -39,6 +39,7 @@ function makeRules(): Record<keyof FitOptions, Rule> {
   return {
     target: [isText, "a column's name"],
     features: names,
+    ignore: names,
     categorical: names,
     missing: oneOf("drop", "error", "mean"),
     degree: whole(1),
@@ -82,18 +83,6 @@ function checkRule(name: string, value: unknown, [accepts, expected, entries]: R
   if (!accepts(value)) throw badOption(`Option ${name} must be ${expected}; found ${show(value)}.`);
   if (entries) for (const entry of value as unknown[]) checkRule(name, entry, entries);
 }
-
-/** What other libraries call our options. */
-const otherNames = new Map([
-  ["learningRate", "rate"],
-  ["lr", "rate"],
-  ["iterations", "epochs"],
-  ["maxIterations", "epochs"],
-  ["alpha", "l2"],
-  ["lambda", "l2"],
-  ["solver", "method"],
-  ["fitIntercept", "intercept"],
-]);
 
 /** What a network's options may be, if they are given at all. */
 const forNetworks: Record<string, unknown[]> = {

@@ -1,5 +1,6 @@
 // From the caller's arguments to rows that can answer a fit's requests.
 import { refuseIfAborted } from "../base/abort.ts";
+import { isFullBuild } from "../base/build.ts";
 import type { FitOptions } from "../base/options.ts";
 import { randomAt } from "../base/random.ts";
 import { maskRows } from "../compute/blocks.ts";
@@ -79,6 +80,7 @@ export function readArguments(data: unknown, second: unknown, options: FitOption
 }
 
 export function prepare(data: unknown, second: unknown, third: unknown): Prepared {
+  if (isFullBuild && typeof data === "string") throw badData('To fit a file, use fitFile from "fall-line/files".');
   if (isTable(data) && isList(second)) {
     throw badData(
       'A table holds its own target. Name it, as in fit(table, { target: "price" }), or give x as a list of rows.',

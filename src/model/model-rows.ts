@@ -122,7 +122,7 @@ export function modelRows(
           const level = column.kind === "text" ? column.levels[value] : spellLevel(column, value);
           const known = listSome(input.levels?.map((other) => show(spellLevel(input, other))) ?? []);
           return badData(
-            `${table.locate(row)}, column ${show(input.name)}: the model has not seen ${show(level)}. It knows ${known}.`,
+            `${table.locate(row)}, column ${show(input.name)}: the model has not seen ${show(level)}. It knows ${known}. Correct the cell, or fit again.`,
           );
         },
       },

@@ -1,6 +1,6 @@
 import type { Label } from "../table/design.ts";
 import type { MatrixInput, TableInput } from "../table/input.ts";
-import { badOption } from "../table/messages.ts";
+import { badOption, show } from "../table/messages.ts";
 import { checkParameters } from "./check-parameters.ts";
 import type { Model, RegressionModel } from "./model.ts";
 import { modelRows, type PredictOptions } from "./model-rows.ts";
@@ -12,6 +12,10 @@ function mapRows<Result>(
   options: PredictOptions | undefined,
   result: (scores: Float64Array[], row: number) => Result,
 ): (Result | null)[] {
+  for (const name in options) {
+    if (name !== "offset")
+      throw badOption(`There is no option ${show(name)} here. See predictProbabilities and predictInterval.`);
+  }
   const rows = modelRows(model, data, options);
   const results = new Array<Result | null>(rows.count);
   visitScores(model, rows, ({ start, count, scores, block: { weights } }) => {

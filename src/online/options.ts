@@ -17,6 +17,7 @@ const sharedNames = [
   "intercept",
   "target",
   "features",
+  "ignore",
   "categorical",
   "missing",
   "weights",
@@ -24,7 +25,7 @@ const sharedNames = [
   "dateOrder",
   "decimal",
 ] as const;
-const ownNames = ["forget", "classes", "ignore", "zeroBased"] as const;
+const ownNames = ["forget", "classes", "zeroBased"] as const;
 
 /**
  * The options of `createLearner`. Those that `fit` has too mean the same.
@@ -37,8 +38,6 @@ export interface LearnerOptions extends Pick<FitOptions, (typeof sharedNames)[nu
   forget?: number;
   /** A classifier's labels, where they are known beforehand. Any other is then an error. */
   classes?: readonly Label[];
-  /** Columns that are no features, such as one that names the rows. */
-  ignore?: readonly string[];
   /** Names a matrix's columns from `x0`, as a LIBSVM file that counts from 0 does. */
   zeroBased?: boolean;
   l1?: number;
@@ -81,7 +80,7 @@ export function checkLearnerOptions(options: unknown = {}): LearnerOptions {
     if (options[name] !== undefined && !holds)
       throw badOption(`Option ${name} must be ${expected}; found ${show(options[name])}.`);
   };
-  const { forget, classes, ignore, zeroBased } = options;
+  const { forget, classes, zeroBased } = options;
   // Above a half, it is far likelier to be another library's factor, such as 0.99, than a wish to remember one row.
   expect(
     "forget",
@@ -96,7 +95,6 @@ export function checkLearnerOptions(options: unknown = {}): LearnerOptions {
     `a list of 2 to ${classLimit} different labels`,
   );
   expect("classes", classifies(shared.loss ?? "logistic"), `left out for the ${shared.loss} loss`);
-  expect("ignore", Array.isArray(ignore) && ignore.every((name) => typeof name === "string"), "a list of column names");
   expect("zeroBased", typeof zeroBased === "boolean", "true or false");
   for (const name of ["l1", "l2"] as const)
     expect(name, shared[name] !== "auto", "a number for a learner, which keeps no rows to cross-validate on");

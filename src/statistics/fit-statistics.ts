@@ -2,7 +2,7 @@
 import type { LossName } from "../base/options.ts";
 import type { LossSums } from "../compute/requests.ts";
 import { emptyScratch } from "../compute/scratch.ts";
-import type { FitStatistics } from "../model/model.ts";
+import type { FitStatistics, ModelBase } from "../model/model.ts";
 import { type Scaling, spreadOf } from "../objective/scaling.ts";
 import type { Survey } from "../objective/survey.ts";
 
@@ -57,4 +57,14 @@ export function measureFit(fitted: Fitted, isBest: boolean): FitStatistics {
   const fStatistic = Math.max(0, 1 - value) / (rank - Number(hasIntercept)) / (value / residualDegrees);
   if (isBest && isVaried && Number.isFinite(fStatistic)) statistics.fStatistic = fStatistic;
   return statistics;
+}
+
+/** A note if a Poisson model's errors, and so its intervals, count on less noise than its rows have. */
+export function noteOverdispersion({ loss, statistics }: Pick<ModelBase, "statistics"> & { loss: LossName }): string[] {
+  const { deviance = 0, residualDegrees = 0, uncertainty } = statistics ?? {};
+  const excess = deviance / residualDegrees;
+  if (loss !== "poisson" || uncertainty?.errors !== "classical" || residualDegrees < 30 || excess <= 2) return [];
+  return [
+    `The counts vary about ${Number(excess.toPrecision(2))} times as much as Poisson counts would, so the standard errors are too small. Fit with errors: "robust".`,
+  ];
 }

@@ -1,5 +1,7 @@
 import { descentMethods } from "../base/options.ts";
 import type { Model, Score } from "../model/model.ts";
+import { listSome } from "../table/messages.ts";
+import { spellLevel } from "../table/terms.ts";
 import { type LinearScore, linearScores } from "./linear-scores.ts";
 import type { Summary } from "./summary.ts";
 
@@ -60,6 +62,28 @@ export function formatEquations(model: Model, maxTerms = 8): string[] {
     ];
   }
   return linearScores(model).map((score) => `${leftSide(model, score)} = ${rightSide(model, score, maxTerms)}`);
+}
+
+/** What a table of coefficients does not show: what levels are set against, what dates count, and what a lasso left out. */
+export function formatLegend(model: Model): string[] {
+  const { inputs = [], terms = [], features, l1, layers } = model;
+  if (layers) return [];
+  const contrasted = new Set(terms.flat().flatMap(({ input, allLevels }) => (allLevels ? [] : inputs[input])));
+  const baselines = [...contrasted].flatMap((input) =>
+    input.levels && input.levels.length > 1 && input.kind !== "boolean"
+      ? `${input.name}=${spellLevel(input, input.levels[0])}`
+      : [],
+  );
+  const dates = inputs.filter(({ kind, levels }) => kind === "date" && !levels).map(({ name }) => name);
+  const lines = [
+    ...(baselines.length > 0 ? [`Levels are set against ${listSome(baselines)}.`] : []),
+    ...(dates.length > 0 ? [`Counted in days from 1970-01-01: ${listSome(dates)}.`] : []),
+  ];
+  if (!l1) return lines;
+  const scores = linearScores(model);
+  const dropped = features.filter((_, place) => scores.every(({ coefficients }) => coefficients[place] === 0));
+  const kept = `The lasso kept ${features.length - dropped.length} of ${formatCount(features.length, "feature")}`;
+  return [...lines, dropped.length > 0 ? `${kept}, and left out ${listSome(dropped)}.` : `${kept}.`];
 }
 
 function formatPresent(numbers: [string, number | undefined][]): [string, string][] {

@@ -1,6 +1,6 @@
 import { isFullBuild } from "../base/build.ts";
 import { isGap, isGapAmongValues, type Meanings, readBoolean, readNumber } from "./cells.ts";
-import { millisecondsADay, readDate, spellDate } from "./dates.ts";
+import { digitsAsDate, millisecondsADay, mostDays, readDate, spellDate } from "./dates.ts";
 import { PlainNumbers, plainDate } from "./plain-cells.ts";
 import type { Reading } from "./table.ts";
 
@@ -250,7 +250,8 @@ export class CellReader {
     if (cell === this.lastText) return this.found("date", this.lastValue, row, cell);
     const text = cell.trim();
     const plain = this.plain.read(text);
-    if (!Number.isNaN(plain) && !(this.plain.form & ~this.knownForms)) return this.found("number", plain, row, text);
+    const { form } = this.plain;
+    if (!Number.isNaN(plain) && !(form & ~this.knownForms)) return this.found("number", plain, row, text);
     const iso = isFullBuild ? plainDate(text) : Number.NaN;
     if (!Number.isNaN(iso)) return this.found("date", iso, row, text);
     const number = readNumber(text);
@@ -270,7 +271,7 @@ export class CellReader {
       if (Math.abs(number.first) > Math.abs(number.second)) this.unclearComma ??= { row, cell: text };
       if (number.unit && !this.units.has(number.unit)) this.units.set(number.unit, { row, cell: text });
       if (!number.unit && value !== 0 && Math.abs(value) < 1) this.belowOne ??= { row, cell: text };
-      if (value === plain) this.knownForms |= this.plain.form;
+      if (value === plain) this.knownForms |= form;
       return this.found("number", value, row, text);
     }
     if (isGapAmongValues(text)) {
@@ -283,6 +284,11 @@ export class CellReader {
   }
 
   private found(kind: Kind, value: number, row: number, cell: unknown): number {
+    if (kind === "number" && this.kind === "date" && Math.abs(value) > mostDays) {
+      const days = digitsAsDate(value);
+      if (Number.isNaN(days)) this.impossibleDate ??= { row, cell };
+      return this.found("date", days || 0, row, cell);
+    }
     this.lastKind = kind;
     this.firsts[kind] ??= { row, cell };
     return value;

@@ -82,7 +82,8 @@ export function chooseColumns(
   const categorical = options.categorical?.map(find) ?? [];
   const weights = find(options.weights);
   const offset = find(options.offset);
-  const free = [...columns.keys()].filter((column) => column !== weights && column !== offset);
+  const taken = [weights, offset, ...(options.ignore?.map(find) ?? [])];
+  const free = [...columns.keys()].filter((column) => !taken.includes(column));
   const target = find(options.target) ?? free.findLast((column) => !isEmpty(column));
   if (target === undefined) throw badData("The table has no column with values to predict.");
 

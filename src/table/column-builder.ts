@@ -1,7 +1,9 @@
 import type { DataOptions } from "../base/options.ts";
 import { CellReader, type Evidence, levelLimit, type Sighting } from "./cell-reader.ts";
+import { digitsAsDate, mostDays } from "./dates.ts";
 import { classifies } from "./labels.ts";
 import { show } from "./messages.ts";
+import { namedAs } from "./row-names.ts";
 import type { Column, Reading } from "./table.ts";
 
 /** What something outside a column suggests of its conventions. */
@@ -36,6 +38,8 @@ export class ColumnBuilder {
   protected reader: CellReader;
   /** Whether some values came ready-made, and so cannot have been written as text. */
   private tallied = false;
+  /** Whether every value so far is a number such as 20240305. */
+  private spellsDates = true;
 
   /**
    * @param start The reading to write with, where an earlier pass has found it.
@@ -57,11 +61,12 @@ export class ColumnBuilder {
 
   /** Reads the next cells (strings, numbers, booleans, dates, bigints or null) into the start of `into`. */
   append(cells: ArrayLike<unknown>, into: Float64Array = new Float64Array(cells.length)): Float64Array {
-    this.read((reader) => reader.write(cells, into));
+    this.read((reader) => reader.write(cells, into), into, cells.length);
     return into;
   }
 
-  protected read(write: (reader: CellReader) => void): void {
+  /** `write` puts `count` values at the start of `into`. */
+  protected read(write: (reader: CellReader) => void, into: Float64Array, count: number): void {
     const isFirst = this.reader.rowCount === 0;
     write(this.reader);
     if (isFirst && !this.settled) {
@@ -72,11 +77,20 @@ export class ColumnBuilder {
         write(this.reader);
       }
     }
+    this.lookForDates(into, count);
+  }
+
+  private lookForDates(values: ArrayLike<number>, count: number): void {
+    for (let at = 0; at < count && this.spellsDates; at++) {
+      const value = values[at];
+      this.spellsDates = value > mostDays ? !Number.isNaN(digitsAsDate(value)) : Number.isNaN(value);
+    }
   }
 
   /** Takes note of values that are ready to store, with NaN for missing. If they are asked for again, `append` the cells. */
   appendNumbers(values: ArrayLike<number>, { kind = "number" }: { kind?: Exclude<Kind, "text"> } = {}): void {
     this.reader.tally(values, kind);
+    this.lookForDates(values, values.length);
     this.tallied ||= this.reader.missingCount < this.reader.rowCount;
   }
 
@@ -92,9 +106,11 @@ export class ColumnBuilder {
     const { reader } = this;
     const reading = this.settle(neighbours, file);
     const levels = reading.kind === "text" ? reader.levels : [];
-    const column: Column = { ...reading, levels, missingCount: reader.missingCount };
-    const stale = this.isStale(reading);
     const problem = this.findProblem(reading, file, locate);
+    const holdsDates = !problem && this.holdsDigitDates();
+    if (holdsDates) reading.kind = "date";
+    const column: Column = { ...reading, levels, missingCount: reader.missingCount };
+    const stale = holdsDates || this.isStale(reading);
     if (problem) column.problem = problem;
     else if (reading.kind === "number" && reader.decimal.unclear) column.decimal ??= ".";
     if (reading.kind === "text" ? reader.overflowed : this.holdsCodes()) column.varied = true;
@@ -102,15 +118,23 @@ export class ColumnBuilder {
     return { column, again: stale && !problem ? reading : undefined };
   }
 
+  private isCategory(): boolean {
+    const { categorical, target, loss } = this.options;
+    return categorical?.includes(this.name) || (target === this.name && classifies(loss));
+  }
+
+  /** As numbers, such dates would leap by 70 at the end of a month. A few keys in a row can look like them by chance. */
+  private holdsDigitDates(): boolean {
+    if (!this.spellsDates || this.settled || this.saved || this.reader.counts.number === 0) return false;
+    return !this.isCategory() && (!namedAs(this) || /da(?:te|y)/i.test(this.name));
+  }
+
   private decideKind(): Kind {
     if (this.saved) return this.saved.kind;
     const { counts, levelKinds, kind: written } = this.reader;
     const most = valueKinds.reduce((best, kind) => (counts[kind] > counts[best] ? kind : best));
     const others = counts.number + counts.date + counts.boolean + counts.text - counts[most];
-    const { categorical, target, loss } = this.options;
-    if (categorical?.includes(this.name) || (target === this.name && classifies(loss))) {
-      return others > 0 || this.reader.impossibleDate ? "text" : most;
-    }
+    if (this.isCategory()) return others > 0 || this.reader.impossibleDate ? "text" : most;
     if (others === 0) return most;
     if (most === "boolean") return "text";
     if (counts[most] >= others) return most;
@@ -171,7 +195,7 @@ export class ColumnBuilder {
     }
     const stray = this.firstStray(kind);
     if (stray) {
-      const cure = this.saved ? "" : " Correct the cell, or name the column in `categorical`.";
+      const cure = this.saved ? "" : " Correct the cell, or name the column in `categorical` or `ignore`.";
       return `${at(stray)} expected ${expected[kind]}, found ${show(stray.cell)}.${cure}`;
     }
     if (kind === "date") {

@@ -11,7 +11,7 @@ import { type FedColumn, feedObjects, type Wanted } from "./objects.ts";
 import type { Column, Table } from "./table.ts";
 
 function feedCells(builder: ColumnBuilder, { cells, days }: Cells): FedColumn {
-  const isReady = isNumbers(cells) && builder.kind !== "text";
+  const isReady = isNumbers(cells) && !builder.kind;
   if (isReady) builder.appendNumbers(cells, { kind: days ? "date" : "number" });
   const values = isReady ? cells : builder.append(cells, zeros(cells.length));
   return { builder, count: cells.length, read: rangeReader(values), cells: () => cells };
@@ -27,10 +27,10 @@ function feed(data: object, options: DataOptions, wanted: Wanted): FedColumn[] {
 
 /** Reads only the columns that are named, unless some name is not a column's: an interaction, or a mistake. */
 function feedNeeded(data: object, options: DataOptions): FedColumn[] {
-  const { target, features, weights, offset, categorical = [] } = options;
+  const { target, features, weights, offset, ignore = [], categorical = [] } = options;
   if (features && target !== undefined) {
     const names = new Set(
-      [target, weights, offset, ...features, ...categorical].filter((name) => typeof name === "string"),
+      [target, weights, offset, ...features, ...ignore, ...categorical].filter((name) => typeof name === "string"),
     );
     // Text is read too: it may label the rows, or show how another column writes its numbers.
     const fed = feed(data, options, (name, first) => names.has(name) || typeof first === "string");

@@ -1,6 +1,8 @@
 import type { Meanings } from "./cells.ts";
 
 export const millisecondsADay = 86_400_000;
+/** Among dates, a number up to this counts days. A larger one spells its date, as 20240305 does, or is none. */
+export const mostDays = 1e7;
 
 const months = "january february march april may june july august september october november december".split(" ");
 const longestDate = 100;
@@ -21,6 +23,7 @@ const yearLast = layout(String.raw`(\d\d?)[-/](\d\d?)[-/](\d{4}|\d\d)`);
 const dotted = layout(String.raw`(?!\d\.\d\d?\.\d\d$|\d\d\.\d\.\d\d$)(\d\d?)\. ?(\d\d?)\. ?(\d{4}|\d\d)`);
 const dayThenName = layout(String.raw`${ordinal}[-/ ]?([a-z]{3,9})\.?,?[-/ ]?(\d{4}|\d\d)`);
 const nameThenDay = layout(String.raw`([a-z]{3,9})\.?[-/ ]${ordinal}(?:, ?|[-/ ])(\d{4}|\d\d)`);
+const unparted = /^(19\d\d|20\d\d)(\d\d)(\d\d)(?:t(\d\d)(\d\d)(\d\d)z?)?$/i;
 const yearAndMonth = /^([12]\d{3})[-/](0[1-9]|1[0-2])$/;
 const monthAndYear = /^([a-z]{3,9}|0?[1-9]|1[0-2])[-/ ]([12]\d{3})$/i;
 
@@ -66,7 +69,7 @@ function oneMeaning(year: string, monthText: string, day: string, parts: RegExpE
 export function readDate(spelling: string): Meanings | undefined {
   if (spelling.length < 6 || spelling.length > longestDate) return undefined;
   const text = spelling.replace(/\s{2,}|[^\S ]/g, " ");
-  let parts = yearFirst.exec(text);
+  let parts = unparted.exec(text) ?? yearFirst.exec(text);
   if (parts) return oneMeaning(parts[1], parts[2], parts[3], parts);
   parts = yearLast.exec(text);
   if (parts) {
@@ -81,6 +84,11 @@ export function readDate(spelling: string): Meanings | undefined {
   if (parts) return oneMeaning(parts[1], parts[2], "1", parts);
   parts = monthAndYear.exec(text);
   return parts ? oneMeaning(parts[2], parts[1], "1", parts) : undefined;
+}
+
+/** The days from 1970-01-01 of a number such as 20240305, or NaN. */
+export function digitsAsDate(value: number): number {
+  return readDate(`${value}`)?.first ?? Number.NaN;
 }
 
 /** Days from 1970-01-01 in ISO form, with the time only if it is not midnight. */

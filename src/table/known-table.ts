@@ -1,7 +1,7 @@
 import { zeros } from "../base/vector.ts";
 import type { Cells } from "./arrow.ts";
 import { isGap, isGapAmongValues, type Meanings, readBoolean, readNumber } from "./cells.ts";
-import { readDate, spellDate } from "./dates.ts";
+import { mostDays, readDate, spellDate } from "./dates.ts";
 import { findColumn } from "./find-column.ts";
 import { badCell, locateRow } from "./messages.ts";
 import { isTyped, type NamedCells, namedCells, pick, type Row } from "./named-cells.ts";
@@ -35,18 +35,18 @@ function readValues(cells: ArrayLike<unknown>, reading: Reading, into: Float64Ar
   const saved = isDate ? reading.dateOrder : reading.decimal;
   const convention = proven ?? (saved === "," || saved === "mdy" ? "second" : "first");
   const other = convention === "first" ? "second" : "first";
-  // No date is further from 1970 than this many days, so a larger number is in seconds or milliseconds.
-  const limit = isDate ? 1e8 : Number.MAX_VALUE;
+  const limit = isDate ? mostDays : Number.MAX_VALUE;
   let settled = Boolean(proven ?? saved);
   let unclear = -1;
   for (let row = 0; row < cells.length; row++) {
     const cell = cells[row] ?? Number.NaN;
     let value = typeof cell === "number" ? cell : cell instanceof Date && !isDate ? Number.NaN : asNumber(cell);
     if (
-      typeof cell === "string" &&
-      (Number.isNaN(value) || isDate || (cell.includes(".") && (!settled || other === "first")))
+      typeof cell === "string"
+        ? Number.isNaN(value) || isDate || (cell.includes(".") && (!settled || other === "first"))
+        : value > limit
     ) {
-      const text = cell.trim();
+      const text = `${cell}`.trim();
       const meanings = isDate ? readDate(text) : readNumber(text);
       value = meanings?.[convention] ?? readBoolean(text);
       if (meanings) {

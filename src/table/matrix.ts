@@ -24,7 +24,7 @@ import {
 } from "./targets.ts";
 
 const target = "y";
-const forTables = ["target", "features", "categorical", "missing", "dateOrder", "decimal"];
+const forTables = ["target", "features", "ignore", "categorical", "missing", "dateOrder", "decimal"];
 /** Making a name costs as much as reading a few dozen values, so the usual ones are kept. */
 const usualNames: string[] = [];
 

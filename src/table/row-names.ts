@@ -26,7 +26,7 @@ export function whyNoCategory(
 }
 
 /** What a column's name suggests that its numbers are, if not a quantity. */
-export function namedAs({ name, unnamed: hadNoName }: Column): "key" | "counter" | undefined {
+export function namedAs({ name, unnamed: hadNoName }: Pick<Column, "name" | "unnamed">): "key" | "counter" | undefined {
   if (hadNoName || unnamed.test(name) || identifier.test(name)) return "key";
   return counter.test(name) ? "counter" : undefined;
 }

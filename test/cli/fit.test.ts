@@ -211,3 +211,52 @@ describe("a run that fails", () => {
 test.each(["--help", "--version"])("%s succeeds", (flag) => {
   expect(run([flag])).toMatchObject({ status: 0, stdout: expect.stringMatching(/playground|^\d+\.\d+\.\d+/) });
 });
+
+describe("a newcomer's first tries", () => {
+  const steps = Array.from({ length: 60 }, (_, row) => row);
+  const [casual, members] = [steps.map((row) => (row * 7) % 11), steps.map((row) => 5 + ((row * row) % 13))];
+  const rides = toCsv({
+    heat: steps.map((row) => Math.sin(row)),
+    casual,
+    "members, paid": members,
+    rides: steps.map((row) => casual[row] + members[row]),
+  }).replace("members, paid", '"members, paid"');
+  const counts = ["fit", scratch("rides.csv", rides), "--loss", "poisson"];
+
+  test("are told of features that add up to a count, and can leave them out", () => {
+    expect(run(counts).stderr).toContain(
+      'The target is an exact sum of "casual", "members, paid". If they give it away, name them in --ignore.',
+    );
+    const { features, notes } = runJson([...counts, "--ignore", "casual,members, paid"]);
+    expect({ features, notes }).toEqual({ features: ["heat"], notes: [] });
+    expect(runJson([...counts, "--ignore", "casual"]).notes).toEqual([]);
+  });
+
+  test("are pointed to --target when a label that came last is separable", () => {
+    const labelled = "size,kind\n1,a\n2,a\n3,b\n4,b\n";
+    expect(run(["fit", "-"], labelled).stderr).toContain("To predict another column, name it in --target.");
+    expect(run(["fit", "-", "--target", "kind"], labelled).stderr).not.toContain("--target");
+  });
+
+  test("are shown the baselines, the unit of dates and what the lasso left out", () => {
+    const table =
+      "day,town,noise,y\n2024-01-01,York,1,1\n2024-01-02,Leeds,0,12\n2024-01-03,York,0,21\n2024-01-04,Leeds,1,32\n";
+    const { stdout } = run(["fit", "-", "--l1", "2"], table);
+    expect(stdout).toContain(
+      "Levels are set against town=Leeds.\nCounted in days from 1970-01-01: day.\n" +
+        "The lasso kept 1 of 3 features, and left out town=York, noise.\n",
+    );
+    expect(run(["fit", "-", "--features", "town", "--no-intercept"], table).stdout).not.toContain("Levels");
+  });
+
+  test.each([
+    ["--lasso", "--l1"],
+    ["--learning-rate=0.1", "--rate"],
+    ["--exclude", "--ignore"],
+  ])("with %s are offered %s", (typed, ours) => {
+    expect(run(["fit", chocolate, typed])).toMatchObject({
+      status: 2,
+      stderr: `Error: unknown option '${typed}'\n(Did you mean ${ours}?)\n`,
+    });
+  });
+});

@@ -64,6 +64,17 @@ describe("predict", () => {
     expectClose(numbers(stdout, [centre, "lower", "upper"]), cases[name][interval], 1e-5);
   });
 
+  test("says again that a Poisson model's intervals are too narrow", () => {
+    const x = Array.from({ length: 40 }, (_, row) => row);
+    const args = [
+      "predict",
+      save("lumpy", fit({ x, y: x.map((row) => 1 + 50 * (row % 2)) }, { loss: "poisson" })),
+      "-",
+    ];
+    expect(run([...args, "--interval", "confidence"], "x\n1\n").stderr).toContain("Fit with --errors robust.");
+    expect(run(args, "x\n1\n").stderr).toBe("");
+  });
+
   test("narrows a prediction interval by the row's weight", () => {
     const model = fit({ x: [1, 2, 3, 4], w: [90, 100, 110, 80], y: [1.2, 1.9, 3.3, 3.8] }, { weights: "w" });
     const [{ lower, upper }] = predictInterval(model, [5], { weights: [100] });

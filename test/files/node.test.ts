@@ -8,6 +8,7 @@ import { fitFile, openFile, openTable, readBatches } from "../../src/files/index
 import { createSpillFile } from "../../src/files/node/spill-file.ts";
 import { PagedList } from "../../src/files/store/paged-list.ts";
 import { Storage } from "../../src/files/store/storage.ts";
+import { fit } from "../../src/index.ts";
 import { predict } from "../../src/model/predict.ts";
 import { collect, columnsOf, lines, scratchFolder } from "./helpers.ts";
 
@@ -336,4 +337,8 @@ describe("batches", () => {
     const [batch] = await collect(readBatches(write("header.csv", "x,y\n")));
     expect([batch.header, batch.rowCount]).toEqual([["x", "y"], 0]);
   });
+});
+
+it("points from fit to fitFile for a path", () => {
+  expect(() => fit("houses.csv", { target: "price" })).toThrow('use fitFile from "fall-line/files"');
 });

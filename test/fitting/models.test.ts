@@ -286,3 +286,20 @@ test("a model says how its rows were weighted and held out", () => {
   expect(fit(table.x, table.y, { weights: table.w }).weights).toBe(true);
   expect(fit(table.x, table.y)).not.toHaveProperty("weights");
 });
+
+test("ignore leaves columns out of the default target and features", () => {
+  const table = { x: [1, 2, 3], code: ["7", "8", "b9"], y: [3, 5, 7], later: [1, 0, 4] };
+  const { target, features, coefficients } = fit(table, { ignore: ["code", "later"] });
+  expect({ target, features, coefficients }).toEqual({
+    target: "y",
+    features: ["x"],
+    coefficients: [expect.closeTo(2, 12)],
+  });
+  expect(failure(() => fit(table, { ignore: ["latr"] })).message).toContain('Did you mean "later"?');
+  expect(failure(() => fit([1, 2, 3], [3, 5, 7], { ignore: ["x"] })).code).toBe("bad-option");
+});
+
+test("predict refuses an option that it would not heed", () => {
+  const model = fit([0, 0, 1, 1, 1], [0, 1, 0, 1, 1], { loss: "logistic" });
+  expect(failure(() => predict(model, [1], { probabilities: true })).message).toContain("See predictProbabilities");
+});

@@ -17,6 +17,13 @@ afterAll(engine.close);
 const base = { dialect: "duckdb", from: "homes", target: "price", features: ["area", "town"] };
 const selecting = (fromQuery, options = {}) => fitSql(query, { dialect: "duckdb", fromQuery, ...options });
 
+test("leaves out the columns in ignore, and notes numbers that look like dates", async () => {
+  const values = "SELECT * FROM (VALUES (20240130, 5, 1), (20240131, 3, 2), (20240201, 4, 3)) AS t(day, other, y)";
+  const { features, notes } = await selecting(values, { ignore: ["OTHER"] });
+  expect(features).toEqual(["day"]);
+  expect(notes).toEqual([expect.stringContaining("runs from 20240130 to 20240201, and was fitted as numbers")]);
+});
+
 describe("agreement with fit", () => {
   test.each([
     ["Huber's own delta", { loss: "huber", weights: "share" }],

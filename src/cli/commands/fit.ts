@@ -1,3 +1,4 @@
+import { FallLineError } from "../../base/error.ts";
 import { checkFileOptions } from "../../files/options.ts";
 import { checkOptions } from "../../fitting/options.ts";
 import { checkLevel } from "../../statistics/distributions.ts";
@@ -19,6 +20,12 @@ export interface FitFlags extends SourceFlags, DatabaseFlags, PictureFlags {
   allTerms?: boolean;
 }
 
+/** Classes that the other columns give away are often a label that happened to come last. */
+function withTargetHint(error: unknown): unknown {
+  if (!(error instanceof FallLineError && error.code === "separable")) return error;
+  return new FallLineError(error.code, `${error.message} To predict another column, name it in \`target\`.`);
+}
+
 /** Fits a model, writes the files that were asked for, and prints it. */
 export async function fitCommand(location: string, flags: FitFlags): Promise<void> {
   const { json, save, report, plots, level, allTerms = false, from, fromQuery, ...sourceFlags } = flags;
@@ -37,7 +44,7 @@ export async function fitCommand(location: string, flags: FitFlags): Promise<voi
         if (isFailedRun(error) && (report ?? plots) !== undefined) {
           await savePictures(flags, failedRun(source, source.options, error), source, location);
         }
-        throw error;
+        throw options.target === undefined ? withTargetHint(error) : error;
       });
       const model = keepsTrace ? traced : { ...traced, trace: undefined };
       if (save !== undefined) await saveFile(save, printableJson(model, model.features.length));

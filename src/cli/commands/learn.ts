@@ -79,12 +79,12 @@ function begin(options: LearnerOptions, { data, labels }: Batch, notes: string[]
       ({ name, missingCount }) => missingCount < rowCount && ![...ignore, weights, offset].includes(name),
     )?.name;
   if (features) return createLearner({ ...options, target });
-  const chosen = chooseColumns(columns, rowCount, { target, categorical, weights, offset }, (column) =>
+  const chosen = chooseColumns(columns, rowCount, { target, ignore, categorical, weights, offset }, (column) =>
     whyNoFeature(table, column),
   );
-  notes.push(...chosen.notes.filter((note) => !ignore.some((name) => note.startsWith(`Column ${show(name)}`))));
+  notes.push(...chosen.notes);
   const used = [chosen.target, chosen.weights, chosen.offset, ...chosen.effects.flat()];
-  const unused = columns.filter(({ name }, column) => !used.includes(column) || ignore.includes(name));
+  const unused = columns.filter((_, column) => !used.includes(column));
   return createLearner({ ...options, target, ignore: unused.map(({ name }) => name) });
 }
 

@@ -3,6 +3,7 @@ import type { Batch, FileOptions } from "../../files/index.ts";
 import { openBatches } from "../../files/node/open.ts";
 import type { Model } from "../../model/model.ts";
 import { predict, predictProbabilities } from "../../model/predict.ts";
+import { noteOverdispersion } from "../../statistics/fit-statistics.ts";
 import { formatCount } from "../../statistics/format.ts";
 import { type IntervalOptions, planIntervals, predictInterval } from "../../statistics/predict-interval.ts";
 import { badOption, show } from "../../table/messages.ts";
@@ -48,6 +49,7 @@ function planAdditions(
   if (hasInterval) {
     const options = { interval, level, offset, weights };
     planIntervals(model, options);
+    for (const note of noteOverdispersion(model)) notes.add(note);
     additions.push({
       names: ["lower", "upper"],
       parts(data, predictions) {

@@ -25,15 +25,13 @@ function rejoin(parts: readonly string[], header: readonly string[]): string[] {
 /** The options with such names joined, if there are any and the file can be read again. */
 async function withWholeNames(path: string, options: FileOptions): Promise<FileOptions | undefined> {
   if (!(await stat(path).catch(() => undefined))?.isFile()) return undefined;
-  const { features, categorical } = options;
   for await (const { header } of readBatches(path, options)) {
-    const joined = {
-      features: features && rejoin(features, header),
-      categorical: categorical && rejoin(categorical, header),
-    };
-    const isChanged =
-      joined.features?.length !== features?.length || joined.categorical?.length !== categorical?.length;
-    return isChanged ? { ...options, ...joined } : undefined;
+    const changes = (["features", "ignore", "categorical"] as const).flatMap((name) => {
+      const parts = options[name] ?? [];
+      const joined = rejoin(parts, header);
+      return joined.length < parts.length ? [[name, joined]] : [];
+    });
+    return changes.length > 0 ? { ...options, ...Object.fromEntries(changes) } : undefined;
   }
 }
 

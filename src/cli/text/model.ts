@@ -3,6 +3,7 @@ import {
   formatCount,
   formatEnding,
   formatEquations,
+  formatLegend,
   formatMeasures,
   formatNumber,
   formatPercent,
@@ -95,6 +96,7 @@ export function modelBlocks(model: Model, summary: Summary, allTerms: boolean): 
   return [
     equationLines(model),
     termLines(summary, allTerms),
+    formatLegend(model),
     measures.length > 0 ? [measuresLine(measures)] : [],
     ...(model.holdout ? scoreBlocks(model.holdout, "held-out row") : []),
     [formatEnding(model)],

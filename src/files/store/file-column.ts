@@ -42,10 +42,11 @@ export class FileColumn extends ColumnBuilder {
     if ("codes" in column) {
       // A list that is far longer than the rows, as a slice of Parquet's may be, costs more than it saves.
       if (column.cells.length > 4 * column.codes.length) return this.appendColumn(cellsOf(column), room);
-      this.read((reader) => writeCoded(reader, column, room));
+      this.read((reader) => writeCoded(reader, column, room), room, column.codes.length);
       return room.subarray(0, column.codes.length);
     }
-    if (this.kind === "text") return this.appendColumn(cellsOf(column), room);
+    if (this.kind === "text" || (this.kind === "date" && column.kind !== "date"))
+      return this.appendColumn(cellsOf(column), room);
     if (column.point) this.notePoint(column);
     this.appendNumbers(column.values, column);
     return column.values;

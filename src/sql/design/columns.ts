@@ -76,11 +76,13 @@ async function inDuckDb(database: Database): Promise<Typed[]> {
 }
 
 /** Where the engine ignores case, a column takes the spelling that the options use, and the model keeps that. */
-function asMentioned(name: string, { target, features = [], categorical = [], weights, offset }: DataOptions): string {
+function asMentioned(name: string, options: DataOptions): string {
+  const { target, features = [], ignore = [], categorical = [], weights, offset } = options;
   const mentions = [
     target,
     ...features,
     ...features.flatMap((feature) => feature.split(":")),
+    ...ignore,
     ...categorical,
     weights,
     offset,

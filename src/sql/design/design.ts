@@ -1,6 +1,7 @@
 import { FallLineError } from "../../base/error.ts";
 import type { FitOptions } from "../../base/options.ts";
 import { mostForMatrix } from "../../fitting/methods.ts";
+import { digitsAsDate } from "../../table/dates.ts";
 import { type Described, describeTable } from "../../table/describe-table.ts";
 import { badCell, show } from "../../table/messages.ts";
 import { checkTotals, missingCell } from "../../table/survey.ts";
@@ -49,6 +50,17 @@ function levelWeights(surveyed: Surveyed, column: number): Map<number, number> {
   return weights;
 }
 
+/** A database has a type for dates, so its numbers stay numbers. */
+function noteDigitDates(surveyed: Surveyed, column: number): string[] {
+  const { name, kind } = surveyed.columns[column];
+  const { lowest, highest } = factsOf(surveyed, column);
+  const isSuspect = kind === "number" && !Number.isNaN(digitsAsDate(lowest) + digitsAsDate(highest));
+  if (!isSuspect || surveyed.roles.categories.includes(column)) return [];
+  return [
+    `Column ${show(name)} runs from ${lowest} to ${highest}, and was fitted as numbers. If they are dates, cast them in \`fromQuery\`.`,
+  ];
+}
+
 /** The design that the same rows would have in memory. */
 export function describeSurveyed(surveyed: Surveyed, options: FitOptions): Described {
   checkValues(surveyed, options);
@@ -60,5 +72,6 @@ export function describeSurveyed(surveyed: Surveyed, options: FitOptions): Descr
     means: averaged.map(({ mean }) => mean),
     filled: averaged.map(({ filled }) => filled),
   };
-  return describeTable(columns, rowCount, roles, found, options);
+  const notes = [...roles.notes, ...roles.predictors.flatMap((column) => noteDigitDates(surveyed, column))];
+  return describeTable(columns, rowCount, { ...roles, notes }, found, options);
 }

@@ -45,13 +45,13 @@ export default defineConfig([
     outDir: "dist/browser",
     dts: false,
     tsconfig: "tsconfig.browser.json",
-    outputOptions: { codeSplitting: { groups: [{ name: "fit", test: /fitting[\\/]fit\.ts$/ }] } },
+    outputOptions: { codeSplitting: { groups: [{ name: "fit", test: /(?:fitting[\\/]fit|model[\\/]predict)\.ts$/ }] } },
     define: { SMALL_BUILD: "true" },
     plugins: [
       // The special functions are built apart, so their names must stay.
       shortNames(Object.values(portable), /^src\/(?!plot|sql|files|online|minimize|statistics\/special)/),
       deferSpecialFunctions(),
-      compress("fit"),
+      compress("fit", ["fit", "predict"]),
     ],
   },
 ]);

@@ -5,6 +5,7 @@ import { transform } from "esbuild";
 import { minify } from "terser";
 import type { Rolldown } from "tsdown";
 import ts from "typescript";
+import { randomAt } from "../src/base/random.ts";
 
 /** Built-in functions that are called so often that a variable for each is shorter. */
 const builtIns = /(?<![\w.$])(Math\.(?:max|min|abs|sqrt|floor|ceil)|Number\.is(?:Finite|NaN))\b/g;
@@ -15,12 +16,14 @@ function withAliases(code: string): string {
   return declarations.join("") + code.replace(builtIns, alias);
 }
 
-/**
- * An order in which each text is the one most like those just before it.
- *
- * @param reach gzip spells a repeat in fewer bits the nearer it is. At this many characters away, one counts for half.
- */
-function likeWithLike(texts: string[], gramLength: number, reach: number): number[] {
+const gramLength = 4;
+/** gzip spells a repeat in fewer bits the nearer it is. At this many characters away, one counts for half. */
+const reach = 4000;
+/** These take about six seconds, and twice as many save only a few more bytes. */
+const moves = 1500;
+
+/** An order in which each text is the one most like those just before it. */
+function likeWithLike(texts: string[]): number[] {
   const grams = texts.map((text) => [...new Set(Array.from(text, (_, at) => text.slice(at, at + gramLength)))]);
   const holders = new Map<string, { count: number; last: number }>();
   const marks = grams.map((own) =>
@@ -47,24 +50,65 @@ function likeWithLike(texts: string[], gramLength: number, reach: number): numbe
   return order;
 }
 
-/** A small change to the code can move any one order's size by a few hundred bytes, so several are tried. */
-function bestOrder(texts: string[]): number[] {
-  const orders = [4, 5].flatMap((length) => [4000, 8000, 16_000].map((reach) => likeWithLike(texts, length, reach)));
-  const sizes = orders.map((order) => gzipSync(order.map((index) => texts[index]).join("")).length);
-  return orders[sizes.indexOf(Math.min(...sizes))];
+/** The texts of functions and classes, by name. */
+type Parts = Map<string | undefined, string>;
+
+/** Improves an order by moving runs of it at random, and keeping each move that gzip likes. */
+function bestOrder(bundles: Parts[]): (string | undefined)[] {
+  const names = [...new Set(bundles.flatMap((parts) => [...parts.keys()]))];
+  // As a product, the sizes count by the share of each that is saved.
+  const sizeOf = (order: typeof names): number =>
+    bundles.reduce((size, parts) => size * gzipSync(order.map((name) => parts.get(name)).join("")).length, 1);
+  const texts = names.map((name) => bundles.find((parts) => parts.has(name))?.get(name) ?? "");
+  let best = likeWithLike(texts).map((index) => names[index]);
+  let least = sizeOf(best);
+  for (let move = 0; move < moves; move++) {
+    const order = [...best];
+    const run = order.splice(randomAt(1, move) * order.length, 1 + 6 * randomAt(2, move) ** 3);
+    order.splice(randomAt(3, move) * order.length, 0, ...run);
+    const size = sizeOf(order);
+    if (size <= least) [best, least] = [order, size];
+  }
+  return best;
 }
 
-function statementsOf(code: string): { functions: string[]; others: string[] } {
+/** Functions are hoisted, and no class is used while the module loads, so both may stand in any order. */
+function statementsOf(code: string): { movable: Parts; others: string[] } {
   const file = ts.createSourceFile("chunk.js", code, ts.ScriptTarget.Latest);
-  const texts = (isFunction: boolean): string[] =>
-    file.statements
-      .filter((node) => ts.isFunctionDeclaration(node) === isFunction)
-      .map((node) => node.getFullText(file));
-  return { functions: texts(true), others: texts(false) };
+  const movable: Parts = new Map();
+  const others: string[] = [];
+  for (const node of file.statements) {
+    if (ts.isFunctionDeclaration(node)) movable.set(node.name?.text, node.getFullText(file));
+    else if (!ts.isVariableStatement(node)) others.push(node.getFullText(file));
+    else {
+      for (const declaration of node.declarationList.declarations) {
+        const text = `${node.getFirstToken(file)?.getText(file)} ${declaration.getFullText(file)};`;
+        const isClass = declaration.initializer && ts.isClassExpression(declaration.initializer);
+        if (isClass) movable.set(declaration.name.getText(file), text);
+        else others.push(text);
+      }
+    }
+  }
+  return { movable, others };
 }
 
-/** Terser folds away more than the bundlers do. Function declarations are hoisted, so their order is then free to choose. */
-export function compress(chunkName: string): Rolldown.Plugin {
+/** What one function reaches, as a bundler will leave it: shaken, and then minified. */
+async function bundleOf(code: string, entryName: string): Promise<Parts> {
+  const entry = code.replace(/export ?\{[^}]*\}/, `export { ${entryName} }`);
+  const partsOf = async (minify: boolean): Promise<Parts> =>
+    statementsOf((await transform(entry, { format: "esm", treeShaking: true, minify })).code).movable;
+  const names = [...(await partsOf(false)).keys()];
+  const texts = [...(await partsOf(true)).values()];
+  assert.equal(texts.length, names.length);
+  return new Map(names.map((name, place) => [name, texts[place]]));
+}
+
+/**
+ * Terser folds away more than the bundlers do. Then like is put beside like, for gzip.
+ *
+ * @param entryNames The functions of the chunk whose bundles are to be small, the largest first.
+ */
+export function compress(chunkName: string, entryNames: string[]): Rolldown.Plugin {
   return {
     name: "compress",
     async renderChunk(source, { name }) {
@@ -83,12 +127,10 @@ export function compress(chunkName: string): Rolldown.Plugin {
         mangle: { keep_fnames: true, keep_classnames: true },
         format: { preserve_annotations: true },
       });
-      const { functions, others } = statementsOf(code);
-      // What is alike is judged on the text as a bundler will leave it.
-      const bundled = await transform(code, { minify: true, format: "esm", treeShaking: false });
-      const order = bestOrder(statementsOf(bundled.code).functions);
-      assert.equal(order.length, functions.length);
-      return [...others, ...order.map((index) => functions[index])].join("\n");
+      const { movable, others } = statementsOf(code);
+      const bundles = await Promise.all(entryNames.map((entryName) => bundleOf(code, entryName)));
+      const names = new Set([...bestOrder(bundles), ...movable.keys()]);
+      return [...others, ...Array.from(names, (own) => movable.get(own))].join("\n");
     },
   };
 }

@@ -1,5 +1,9 @@
-import { readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, describe, expect, test } from "vitest";
+import { parseTable } from "../../src/files/browser.ts";
 import { fit } from "../../src/fitting/fit.ts";
 import { plots, readRun, report } from "../../src/plot/index.ts";
 import { attempt, chocolateRun, example, parse, texts } from "./helpers.ts";
@@ -98,6 +102,93 @@ describe("a report", () => {
       ["no", "2", "1"],
       ["yes", "1", "3"],
     ]);
+  });
+});
+
+describe("the order of a report", () => {
+  const parts = (...given) =>
+    [...page(...given).querySelectorAll(".equation, .notes, .measures, caption, .reading, figure")].map(
+      (part) => part.id.replace("plot-", "") || part.className || part.textContent,
+    );
+  const counts = Array.from({ length: 60 }, (_, row) => ({ x: row % 7, n: 1 + ((row * row) % 11) ** 2 }));
+  const curves = ["contour", "objective", "gradient", "gap", "change"];
+
+  test("is the answer, its warnings and its scores, and the descent last", () => {
+    expect(parts(fit(counts, { loss: "poisson", trace: true }), counts)).toEqual([
+      ...["equation", "notes", "measures", "Coefficients", "data", "predicted", "residuals", "coefficients"],
+      ...["reading", ...curves],
+    ]);
+  });
+
+  test("has the held-out score before the others", () => {
+    const document = page(fit(counts, { holdout: 0.3 }), counts);
+    expect(document.querySelector(".measures dt").textContent).toBe("RMSE, held out");
+  });
+
+  test.each([
+    ["a rate was given", () => fit(counts, { rate: 0.02, trace: true })],
+    ["the run was stopped", () => fit(counts, { method: "batch", degree: 2, epochs: 2, trace: true })],
+    ["the run failed", () => attempt(counts, { method: "batch", rate: 1 })],
+    ["methods are compared", () => ["batch", "adam"].map((method) => fit(counts, { method, trace: true }))],
+  ])("is the descent before the scores where %s", (_, run) => {
+    const wanted = ["reading", "data", ...curves, "measures", "Coefficients"];
+    expect(parts(run(), counts).filter((part) => wanted.includes(part))).toEqual(wanted);
+  });
+
+  test("keeps the warnings of a stopped run above its descent", () => {
+    expect(parts(fit(chocolate, chocolateRun), chocolate).slice(0, 3)).toEqual(["equation", "notes", "reading"]);
+  });
+
+  test("has a penalty's plots first, and none of a descent of one epoch, which `plots` still draws", async () => {
+    const multiple = await example("multiple");
+    const model = fit(multiple, { l1: "auto", trace: true });
+    expect(model.epochs).toBe(1);
+    expect(parts(model, multiple).slice(4)).toEqual([
+      "path",
+      "validation",
+      "predicted",
+      "residuals",
+      "quantiles",
+      "coefficients",
+      "reading",
+    ]);
+    expect(Object.keys(plots(model, multiple))).toEqual(expect.arrayContaining(curves));
+  });
+
+  test("shows a single step that was asked for, but no curve of it", () => {
+    const shown = parts(fit(chocolate, { ...chocolateRun, epochs: 1 }), chocolate);
+    expect(shown.slice(2, 6)).toEqual(["reading", "data", "contour", "measures"]);
+  });
+});
+
+describe("the advice in a report", () => {
+  const csv = `id,x,n\n${Array.from({ length: 60 }, (_, row) => `${row + 1},${row % 7},${1 + ((row * row) % 11) ** 2}`).join("\n")}`;
+  const folder = mkdtempSync(join(tmpdir(), "fall-line-report-"));
+  afterAll(() => rmSync(folder, { recursive: true }));
+  const advice = (input, ...words) => {
+    const file = join(folder, "report.html");
+    spawnSync(process.execPath, ["dist/cli.js", ...words, "-", "--report", file], { input });
+    return parse(readFileSync(file, "utf8"), "text/html");
+  };
+
+  test("names options where the library made it", async () => {
+    const table = await parseTable(csv);
+    const { textContent } = page(fit(table, { loss: "poisson" }), table).querySelector(".notes");
+    expect(textContent).toMatch(/name it in features\..*Use errors: "robust"/);
+  });
+
+  test.each([
+    ["a fit", ["fit"]],
+    ["a comparison", ["compare", "--methods", "newton,lbfgs"]],
+    ["the fit that stands in for a failed one", ["fit", "--rate", "100"]],
+  ])("names flags where the command made it, for %s", (_, words) => {
+    expect(advice(csv, ...words, "--loss", "poisson").querySelector(".notes").textContent).toMatch(
+      /name it in --features\..*Use --errors robust/,
+    );
+  });
+
+  test("names flags in the reason for a failure", () => {
+    expect(advice("x,y\n1,a\n2,a\n3,b\n4,b\n", "fit").querySelector(".reading code").textContent).toBe("--l2 0.001");
   });
 });
 

@@ -3,7 +3,7 @@ import type { FitOptions } from "../../src/base/options.ts";
 import type { FileTable } from "../../src/files/browser.ts";
 import { descend, fit } from "../../src/fitting/fit.ts";
 import { html } from "../../src/plot/draw/markup.ts";
-import { equationSection, fitSection, raceSection, runsSection } from "../../src/plot/report/sections.ts";
+import { equationSection, fitSection, noteSection, raceSection, runsSection } from "../../src/plot/report/sections.ts";
 import { followPenalty } from "../../src/plot/scene/path.ts";
 import { readProblem } from "../../src/plot/scene/problem.ts";
 import { descentsOf, hasFailed, parameterNames, type Run } from "../../src/plot/scene/run.ts";
@@ -78,8 +78,9 @@ export async function raceOnTable(opened: Opened, settings: Settings, pause: Pau
     limit,
     usualRate,
     readingHtml: runsSection(runs, best).markup,
-    fitHtml: html`${rescued}${equationSection(model)}${runs.length > 1 && raceSection(runs, best)}${fitSection(scene)}`
-      .markup,
+    fitHtml:
+      html`${rescued}${equationSection(model)}${noteSection(scene)}${runs.length > 1 && raceSection(runs, best)}${fitSection(scene)}`
+        .markup,
     code: fitCode(name, shared, each),
     command: fitCommands(name, shared, each),
   };

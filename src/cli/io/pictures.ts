@@ -45,7 +45,7 @@ export function failedRun(
   } catch (error) {
     if (!(error instanceof FallLineError)) throw error;
   }
-  return { method: ran, rate, code, error: inFlagTerms(message), trace };
+  return { method: ran, rate, code, error: message, trace };
 }
 
 /** Writes the report and the plots that were asked for. The code that draws is loaded only then. */
@@ -58,13 +58,15 @@ export async function savePictures(
 ): Promise<void> {
   const folder = flags.plots;
   if (flags.report === undefined && folder === undefined) return;
-  const { plots, report } = await import("../../plot/index.ts");
   const data = source.plotData();
   const options = { ...source.options, ...details, source: location === "-" ? undefined : basename(location) };
   if (flags.report !== undefined) {
-    await saveFile(flags.report, data.length === 1 ? report(runs, ...data, options) : report(runs, ...data, options));
+    const { buildScene } = await import("../../plot/scene/scene.ts");
+    const { sceneReport } = await import("../../plot/report/report.ts");
+    await saveFile(flags.report, sceneReport(buildScene(runs, [...data, options], true), options, inFlagTerms));
   }
   if (folder === undefined) return;
+  const { plots } = await import("../../plot/index.ts");
   const files = data.length === 1 ? plots(runs, ...data, options) : plots(runs, ...data, options);
   await mkdir(folder, { recursive: true }).catch((error) => {
     throw writeFailure(`in "${folder}"`, error);

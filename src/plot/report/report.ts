@@ -2,10 +2,10 @@ import { formatCount } from "../../statistics/format.ts";
 import type { Figure } from "../draw/figure.ts";
 import { html, type Markup } from "../draw/markup.ts";
 import { toSvg } from "../draw/svg.ts";
-import { descentPlotNames, fitPlotNames, type PlotName, sceneFigures } from "../scene/figures.ts";
-import { descentsOf } from "../scene/run.ts";
+import { type PlotName, sceneFigures } from "../scene/figures.ts";
 import type { Scene } from "../scene/scene.ts";
-import { equationSection, fitSection, raceSection, runsSection } from "./sections.ts";
+import { contentsOf } from "./contents.ts";
+import { equationSection, fitSection, noteSection, type Reword, raceSection, runsSection } from "./sections.ts";
 import { reportStyle } from "./style.ts";
 
 /** What a report is told beyond the options of the fit. */
@@ -46,15 +46,30 @@ function plotElement(name: PlotName, figure: Figure): Markup {
   return html`<figure id="plot-${name}"><div class="wide">${wide}</div><div class="narrow">${narrow}</div></figure>`;
 }
 
-/** A whole page, with no script and nothing to fetch. */
-export function sceneReport(scene: Scene, details: ReportDetails = {}): string {
+function body(scene: Scene, { milliseconds }: ReportDetails, reword?: Reword): Markup {
   const { runs, best, subject } = scene;
   const figures = sceneFigures(scene);
+  const { isAboutDescent, descentPlots, fitPlots } = contentsOf(runs);
   const plots = (names: readonly PlotName[]): Markup =>
     html`<div class="plots">${names.map((name) => figures[name] && plotElement(name, figures[name]))}</div>`;
-  const descended = descentsOf(runs).length > 0;
-  const [title, subtitle] = headings(scene, details);
+  const answer = subject && html`${equationSection(subject.model)}${noteSection(scene, reword)}`;
+  const fit = html`${fitSection(scene)}${plots(fitPlots)}`;
+  const reading = runsSection(runs, best, reword);
+  const descent = descentPlots.some((name) => figures[name]) && plots(descentPlots);
+  if (!isAboutDescent)
+    return html`${answer}${fit}<h2>${descent ? "The descent" : "How it was found"}</h2>${reading}${descent}`;
+
   const rescued = subject && !runs.includes(subject.model);
+  return html`${!rescued && answer}
+${reading}
+${runs.length > 1 && raceSection(runs, best, milliseconds)}
+${descent && html`<h2>The descent</h2>${descent}`}
+${subject && html`<h2>${rescued ? "The fit that default settings find" : "The fit"}</h2>${rescued && answer}${fit}`}`;
+}
+
+/** A whole page, with no script and nothing to fetch. */
+export function sceneReport(scene: Scene, details: ReportDetails = {}, reword?: Reword): string {
+  const [title, subtitle] = headings(scene, details);
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -68,14 +83,7 @@ export function sceneReport(scene: Scene, details: ReportDetails = {}): string {
 <body>
 <main>
 <header><h1>${title}</h1><p class="muted">${subtitle}</p></header>
-${subject && !rescued && equationSection(subject.model)}
-${runsSection(runs, best)}
-${runs.length > 1 && raceSection(runs, best, details.milliseconds)}
-${descended && html`<h2>The descent</h2>${plots(descentPlotNames)}`}
-${subject && html`<h2>${rescued ? "The fit that default settings find" : "The fit"}</h2>`}
-${subject && rescued && equationSection(subject.model)}
-${fitSection(scene)}
-${plots(descended ? fitPlotNames : [...descentPlotNames, ...fitPlotNames])}
+${body(scene, details, reword)}
 <footer class="muted">Made by fall-line.</footer>
 </main>
 </body>

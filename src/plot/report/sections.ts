@@ -44,9 +44,19 @@ export function equationSection(model: Model): Markup {
   return html`<div class="card">${lines}${rest > 0 && html`<p class="muted">And ${formatCount(rest, "more class", "more classes")}.</p>`}</div>`;
 }
 
-/** A sentence from the library, with the names of options that it puts in backticks set as code. */
+/** Respells the options that a sentence of the library's names, for a reader who sets them in another way. */
+export type Reword = (sentence: string) => string;
+
+const asItIs: Reword = (text) => text;
+
+/** An option in backticks, or a flag with any value that ends its clause. */
+const setting = /(`\w+`|(?<= )--[a-z][\w-]*(?: [\w.-]*\w(?=[.,)](?: |$)))?)/;
+
+/** A sentence from the library, with the settings that it names set as code. */
 function sentence(text: string): Markup[] {
-  return text.split(/`(\w+)`/).map((part, at) => (at % 2 === 1 ? html`<code>${part}</code>` : html`${part}`));
+  return text
+    .split(setting)
+    .map((part, at) => (at % 2 === 1 ? html`<code>${part.replaceAll("`", "")}</code>` : html`${part}`));
 }
 
 /** A headline for the runs that went alike, which opens on their explanation. A lone one, or a failure, starts open. */
@@ -64,9 +74,10 @@ export function readingSection(readings: readonly Reading[], names: readonly str
   return html`<div class="card">${items}</div>`;
 }
 
-export function runsSection(runs: readonly Run[], best: Model | undefined): Markup {
+export function runsSection(runs: readonly Run[], best: Model | undefined, reword: Reword = asItIs): Markup {
+  const readings = runs.map((run) => readRun(run, best));
   return readingSection(
-    runs.map((run) => readRun(run, best)),
+    readings.map((reading) => ({ ...reading, sentences: reading.sentences.map(reword) })),
     runNames(runs),
   );
 }
@@ -128,9 +139,12 @@ function measureSection(measures: readonly (readonly [string, string])[]): Marku
   return items.length > 0 ? html`<div class="card"><dl class="measures">${items}</dl></div>` : html``;
 }
 
-function noteSection(notes: readonly string[]): Markup {
-  return notes.length > 0
-    ? html`<div class="card"><ul class="notes">${notes.map((note) => html`<li>${sentence(note)}</li>`)}</ul></div>`
+/** What the reader should know before trusting the fit. */
+export function noteSection({ subject, notes }: Scene, reword: Reword = asItIs): Markup {
+  const all = [...(subject ? summary(subject.model).notes : []), ...notes];
+  const items = all.map((note) => html`<li>${sentence(reword(note))}</li>`);
+  return items.length > 0
+    ? html`<div class="card noted"><ul class="notes" aria-label="Notes">${items}</ul></div>`
     : html``;
 }
 
@@ -156,20 +170,20 @@ function confusionSection(score: Score | undefined, where: string): Markup | und
   return table(`Confusion matrix${where}`, [["Actual", classes.map(String)], ...columns]);
 }
 
-/** The coefficients, the measures of fit and the notes. */
-export function fitSection({ subject, best, notes }: Scene): Markup | undefined {
+/** The scores, those of held-out rows first, and then the coefficients, which may run to hundreds of lines. */
+export function fitSection({ subject, best }: Scene): Markup | undefined {
   if (!subject) return undefined;
   const { model, score, spreads } = subject;
   const summarised = summary(model);
   const { holdout } = model;
   const where = holdout ? ", all rows" : "";
   const measures = [
-    ...formatMeasures(summarised),
-    ...scoreMeasures(score, where),
     ...scoreMeasures(holdout, ", held out"),
+    ...scoreMeasures(score, where),
+    ...formatMeasures(summarised),
   ];
   const exact = model.status === "stopped" && best ? summary(best).terms : [];
   const effects = effectsOf(summarised.terms, spreads, model.hasIntercept);
   const confusion = holdout ? confusionSection(holdout, ", held out") : confusionSection(score, "");
-  return html`${coefficientSection(summarised, effects, exact)}${measureSection(measures)}${confusion}${noteSection([...summarised.notes, ...notes])}`;
+  return html`${measureSection(measures)}${confusion}${coefficientSection(summarised, effects, exact)}`;
 }

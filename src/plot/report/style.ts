@@ -29,7 +29,8 @@ tbody tr{border-top:1px solid var(--line)}
 .measures{display:flex;flex-wrap:wrap;gap:.5rem 2rem;margin:0}
 .measures dt{color:var(--muted);font-size:.85rem}
 .measures dd{margin:0;font-size:1.1rem;font-variant-numeric:tabular-nums}
-code{font:.9em ui-monospace,Menlo,Consolas,"Liberation Mono",monospace}
+code{font:.9em ui-monospace,Menlo,Consolas,"Liberation Mono",monospace;white-space:nowrap}
+.noted{border-left:4px solid var(--stopped)}
 .notes{margin:0;padding-left:1.1rem}
 .plots{display:grid;gap:.75rem;grid-template-columns:repeat(auto-fill,minmax(min(100%,max(400px,40%)),1fr))}
 .plots figure{margin:0;min-width:0;background:var(--card);border:1px solid var(--line);border-radius:9px;break-inside:avoid}

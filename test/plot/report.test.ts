@@ -6,6 +6,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { parseTable } from "../../src/files/browser.ts";
 import { fit } from "../../src/fitting/fit.ts";
 import { plots, readRun, report } from "../../src/plot/index.ts";
+import { formatNumber } from "../../src/statistics/format.ts";
 import { attempt, chocolateRun, example, parse, texts } from "./helpers.ts";
 
 const chocolate = await example("chocolate");
@@ -31,6 +32,29 @@ describe("a reading", () => {
     const x = [1, 2, 3, 4, 5, 6].map((value) => [value, value + 0.2 * (value % 3)]);
     const model = fit(x, [1, 3, 2, 5, 4, 7], { method: "batch", epochs: 50 });
     expect(readRun(model, fit(x, [1, 3, 2, 5, 4, 7])).headline).toBe("Stopped; slow because columns are correlated");
+  });
+
+  test("says of each condition number whether it is of the raw or the scaled columns", () => {
+    const x = [1, 2, 3, 4, 5, 6].map((value) => [1000 * value, value + 0.2 * (value % 3)]);
+    const read = (options) => {
+      const model = fit(x, [1, 3, 2, 5, 4, 7], { method: "batch", epochs: 50, ...options });
+      const [raw, scaled] = [model.conditionNumber, model.scaledConditionNumber].map((value) => formatNumber(value, 3));
+      return readRun(model).sentences.join(" ").replaceAll(raw, "RAW").replaceAll(scaled, "SCALED");
+    };
+    expect(read({}).match(/RAW|SCALED/g)).toHaveLength(3);
+    expect(read({})).toContain("is RAW in the data's own units, and SCALED on the scaled columns.");
+    expect(read({})).toContain("On the scaled columns, the objective curves SCALED times");
+    expect(read({ rate: 1e-8 })).toContain("In the data's own units, the objective curves RAW times");
+  });
+
+  test("says where each stable limit holds, if the curvature changes along the way", async () => {
+    const exam = await example("simulated-exam");
+    const read = (options) => readRun(attempt(exam, { epochs: 1000, ...options }), fit(exam)).sentences.join(" ");
+    expect(read({ method: "momentum", rate: 0.11 })).toContain(
+      "0.2146 at the minimum, and 0.1968 where this run ended",
+    );
+    expect(read({ method: "batch", rate: 50 })).toMatch(/diverged.*At the minimum, that of batch is 0\.2146\.$/);
+    expect(readRun(fit(chocolate, chocolateRun), best).sentences[0]).toContain("rate is 0.001018. ");
   });
 
   test("gives the growth that a divergent run really shows", () => {

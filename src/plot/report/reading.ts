@@ -62,7 +62,8 @@ function slowness(model: Model, { conditionNumber, scaledConditionNumber }: Curv
   if (method === "adam" && rate !== undefined) return undefined;
   const felt = rate === undefined ? scaledConditionNumber : conditionNumber;
   if (felt === undefined || felt < narrow) return undefined;
-  const valley = `The objective curves ${formatNumber(felt, 3)} times more sharply across its valley than along it (the condition number), so steps that are safe across it make little headway along it.`;
+  const units = rate === undefined ? "On the scaled columns" : "In the data's own units";
+  const valley = `${units}, the objective curves ${formatNumber(felt, 3)} times more sharply across its valley than along it (the condition number), so steps that are safe across it make little headway along it.`;
   if (scaledConditionNumber !== undefined && felt > 10 * scaledConditionNumber) {
     const cure = `With no rate given, the columns are centred and scaled, which brings it down to ${formatNumber(scaledConditionNumber, 3)}.`;
     const intercept = model.features.length === 1 ? " The intercept counts as a column of ones." : "";
@@ -91,13 +92,18 @@ function noise({ method, rate, status }: Model): Finding | undefined {
   ];
 }
 
-function readFailure({ method, error, code, rate }: FailedRun, { stableRateLimit }: Curvature): Reading {
+function readFailure({ method, error, code, rate }: FailedRun, best: Model | undefined): Reading {
   if (code !== "diverged") return { ending: "failed", headline: "Failed", sentences: [error] };
   const sentences = [
     error,
     "Each step overshot the valley and landed higher up its other side, where the slope is steeper and the next step longer still.",
   ];
-  if (method === "batch" && rate && stableRateLimit && rate > stableRateLimit) {
+  const stableRateLimit = best?.stableRateLimit;
+  if (stableRateLimit && best.loss !== "squared") {
+    sentences.push(
+      `The curvature changes along the way, and the stable limit with it. At the minimum, that of batch is ${formatNumber(stableRateLimit, 4)}.`,
+    );
+  } else if (method === "batch" && rate && stableRateLimit && rate > stableRateLimit) {
     const growth = 2 * (rate / stableRateLimit) - 1;
     sentences.push(
       `At this rate the distance from the valley's floor grows by ${formatNumber(100 * (growth - 1), 2)}% with every step.`,
@@ -113,6 +119,36 @@ function shortfall(model: Model, best: Model | undefined): string[] {
   return [`Its objective is still ${formatNumber(gap, 3)} above the minimum of ${formatNumber(best.objective, 7)}.`];
 }
 
+/** Only least squares has the same curvature everywhere, so with another loss a run may end under another limit. */
+function stability({ stableRateLimit }: Curvature, best: Model | undefined): string[] {
+  if (!stableRateLimit) return [];
+  const [here, lowest] = [stableRateLimit, best?.stableRateLimit ?? stableRateLimit].map((limit) =>
+    formatNumber(limit, 4),
+  );
+  const limits =
+    here === lowest
+      ? here
+      : `${lowest} at the minimum, and ${here} where this run ended, as the curvature changes along the way`;
+  return [`The stable limit of batch's rate is ${limits}.`];
+}
+
+function conditioning({ conditionNumber, scaledConditionNumber }: Curvature): string[] {
+  const figures = [
+    ...(conditionNumber ? [`${formatNumber(conditionNumber, 3)} in the data's own units`] : []),
+    ...(scaledConditionNumber ? [`${formatNumber(scaledConditionNumber, 3)} on the scaled columns`] : []),
+  ];
+  return figures.length > 0 ? [`The condition number is ${figures.join(", and ")}.`] : [];
+}
+
+/** Where a run ended. There are two of each figure of the curvature, so a reading says which is which. */
+function outcome(model: Model, curvature: Curvature, best: Model | undefined): string {
+  return [
+    formatEnding({ ...model, stableRateLimit: undefined, conditionNumber: undefined }),
+    ...shortfall(model, best),
+    ...(descentMethods.includes(model.method) ? [...stability(curvature, best), ...conditioning(curvature)] : []),
+  ].join(" ");
+}
+
 /**
  * Says how a run ended and why it went as it did. `best` is a converged fit of the same problem, if there is one.
  *
@@ -121,7 +157,7 @@ function shortfall(model: Model, best: Model | undefined): string[] {
  * console.log(readRun(model, fit([1, 2, 3, 4], [3, 5, 8, 9])).headline);
  */
 export function readRun(run: Run, best?: Model): Reading {
-  if (hasFailed(run)) return readFailure(run, best ?? {});
+  if (hasFailed(run)) return readFailure(run, best);
   const curvature = { ...best, ...run };
   const findings = [oscillation(run, curvature), timidity(run, curvature), slowness(run, curvature), noise(run)].filter(
     (finding) => finding !== undefined,
@@ -130,9 +166,6 @@ export function readRun(run: Run, best?: Model): Reading {
   return {
     ending: run.status,
     headline: [opening, ...findings.map(([phrase]) => phrase)].join("; "),
-    sentences: [
-      [formatEnding(run), ...shortfall(run, best)].join(" "),
-      ...findings.map(([, explanation]) => explanation),
-    ],
+    sentences: [outcome(run, curvature, best), ...findings.map(([, explanation]) => explanation)],
   };
 }

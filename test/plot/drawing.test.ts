@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { chooseTicks, linearAxis, logAxis } from "../../src/plot/draw/axis.ts";
 import { largestFew, thin } from "../../src/plot/draw/few.ts";
 import { placeLabels } from "../../src/plot/draw/labels.ts";
+import { shortenApart } from "../../src/plot/draw/shorten-apart.ts";
 import { shorten, textWidth } from "../../src/plot/draw/text.ts";
 import { RocCounts } from "../../src/plot/figures/classes.ts";
 import { contourPlot, toSvg } from "../../src/plot/index.ts";
@@ -44,6 +45,42 @@ describe("labels", () => {
     const cut = shorten("😀".repeat(50), 100);
     expect(cut).toMatch(/^(😀)+…$/u);
     expect(textWidth(cut)).toBeLessThanOrEqual(100);
+  });
+});
+
+describe("texts that are shortened side by side", () => {
+  const cut = (texts, width) =>
+    shortenApart(
+      texts.map((text) => ({ text })),
+      width,
+    ).map(({ text }) => text);
+
+  test("keep the words that tell them apart", () => {
+    const levels = ["INLAND", "ISLAND", "NEAR BAY", "NEAR OCEAN"];
+    const shown = cut(
+      ["latitude", "housing_median_age_in_years", ...levels.map((level) => `ocean_proximity=${level}`)],
+      130,
+    );
+    expect(shown).toEqual([
+      "latitude",
+      expect.stringMatching(/^housing_median\w*…$/),
+      ...levels.map((level) => expect.stringMatching(`^oce\\w*…${level}$`)),
+    ]);
+  });
+
+  test("fit, and differ exactly where the whole texts do", () => {
+    const word = fc.constantFrom("a", "b", " ", "=", "😀", "WWWWWWWW", "a long stretch in common ", "0000000000000000");
+    const text = fc.array(word, { maxLength: 6 }).map((words) => words.join(""));
+    const property = fc.property(
+      fc.array(text, { maxLength: 30, size: "max" }),
+      fc.integer({ min: 72, max: 300 }),
+      (texts, width) => {
+        const shown = cut(texts, width);
+        expect(shown.map((one) => shown.indexOf(one))).toEqual(texts.map((one) => texts.indexOf(one)));
+        for (const one of shown) expect([textWidth(one) <= width + 1e-9, one.isWellFormed()]).toEqual([true, true]);
+      },
+    );
+    fc.assert(property, { ...seeded, numRuns: 300 });
   });
 });
 

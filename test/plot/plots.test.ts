@@ -154,6 +154,29 @@ test("coefficients and their intervals are drawn in standard deviations of their
   expect(across).toEqual(near([2, 3], 0.02));
 });
 
+test("long names that start alike stay apart on an axis, in a legend and beside points", () => {
+  const start = "a very long beginning that every one of them has in common, and then";
+  const kind = Array.from({ length: 8 }, (_, row) => `${start} ${["ash", "beech", "cedar", "deal"][row % 4]}`);
+  const table = { name: kind.map((_, row) => `${start} ${row}`), kind, y: [1, 13, 25, 37, 6, 19, 31, 44] };
+  const drawn = plots(fit(table, { l2: 0.01 }), table, { width: 340 });
+  const endings = (svg) =>
+    texts(svg)
+      .flatMap((text) => text.match(/….*?(\w+)$/)?.[1] ?? [])
+      .sort();
+  expect(endings(drawn.coefficients)).toEqual(["beech", "cedar", "deal"]);
+  expect(endings(drawn.path)).toEqual(["beech", "cedar", "deal"]);
+  expect(endings(drawn.residuals)).toEqual([..."01234567"]);
+});
+
+test("a coefficient of exactly 0 is drawn unlike a small one, and the legend says so", () => {
+  const table = { big: [-1, 1, -1, 1], small: [-1, -1, 1, 1], none: [1, -1, -1, 1], y: [-101, 99, -99, 101] };
+  const { coefficients } = plots(fit(table, { l1: 1 }), table);
+  const { dots } = reader(coefficients);
+  expect(dots("g[fill='#ffffff']")).toEqual([dots()[2]]);
+  expect(texts(coefficients)).toContain("exactly 0");
+  expect(texts(plots(fit(multiple), multiple).coefficients)).not.toContain("exactly 0");
+});
+
 test("a penalty path names its largest coefficients", () => {
   expect(texts(toSvg(penaltyPathPlot(penaltyPath(multiple))))).toEqual(
     expect.arrayContaining(["x0", "x2", "l1 (log scale) →"]),

@@ -28,6 +28,8 @@ export interface Stroke {
 export interface Key extends Stroke {
   text: string;
   shape?: Shape;
+  /** Whether the shape is only outlined. */
+  hollow?: boolean;
 }
 
 export type Shape = "circle" | "triangle" | "square" | "diamond" | "cross" | "star" | "wye";

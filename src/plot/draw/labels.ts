@@ -2,7 +2,8 @@ import { link, type Markish, text as textMark } from "@observablehq/plot";
 import { range } from "d3";
 import { formatCount } from "../../statistics/format.ts";
 import type { Frame, Point } from "./figure.ts";
-import { shorten, textWidth } from "./text.ts";
+import { shortenApart } from "./shorten-apart.ts";
+import { textWidth } from "./text.ts";
 import { ink, mutedInk, paper } from "./theme.ts";
 
 /** A text, and the pixel that it names. */
@@ -156,7 +157,7 @@ export function labelMarks(
   lines: readonly Point[],
   frame: Frame,
 ): Markish[] {
-  const short = wanted.map(({ text, point }) => ({ text: shorten(text, frame.width * 0.4, labelSize), point }));
+  const short = shortenApart(wanted, frame.width * 0.4, labelSize);
   const placed = placeLabels(short, points, lines, frame);
   if (placed.length < wanted.length)
     frame.notes.add(`There was no room for ${formatCount(wanted.length - placed.length, "label")}.`);

@@ -5,6 +5,7 @@ import { add, setAttributes, svgNamespace } from "./elements.ts";
 import type { DrawOptions, Figure, Frame, Key } from "./figure.ts";
 import { drawLayer } from "./layers.ts";
 import { shapePath } from "./outlines.ts";
+import { shortenApart } from "./shorten-apart.ts";
 import { fontFamily, fontSize, printable, shorten, textWidth, wrap } from "./text.ts";
 import { gridInk, ink, mutedInk, paper, themeStyle } from "./theme.ts";
 
@@ -28,12 +29,14 @@ const lineHeight = 17;
 function drawLegend(svg: Element, legend: readonly Key[], top: number, width: number): number {
   let x = width;
   let y = top;
-  for (const key of legend) {
-    const text = shorten(key.text, width - 2 * edge - 24);
+  for (const { text, ...key } of shortenApart(legend, width - 2 * edge - 24)) {
     const indent = key.shape ? 14 : 24;
     if (x + indent + textWidth(text) > width - edge) [x, y] = [edge, y + lineHeight];
     const look = key.shape
-      ? { d: shapePath(key.shape, 45), fill: key.stroke }
+      ? {
+          d: shapePath(key.shape, 45),
+          ...(key.hollow ? { fill: paper, stroke: key.stroke, "stroke-width": 1.5 } : { fill: key.stroke }),
+        }
       : { d: "M-5,0h19", stroke: key.stroke, "stroke-width": 2, "stroke-dasharray": key.strokeDasharray };
     add(svg, "path", { transform: `translate(${x + 5},${y - 4})`, opacity: key.strokeOpacity, ...look });
     add(svg, "text", { x: x + indent, y, fill: ink }, text);
@@ -44,10 +47,7 @@ function drawLegend(svg: Element, legend: readonly Key[], top: number, width: nu
 
 /** Draws the grid and both axes under `top`, and returns the frame with its left edge. */
 function drawAxes(svg: Element, figure: Figure, top: number, width: number, height: number): [Frame, number] {
-  const yTicks = chooseTicks(figure.y, height, "up").map((tick) => ({
-    ...tick,
-    text: shorten(tick.text, width * 0.36),
-  }));
+  const yTicks = shortenApart(chooseTicks(figure.y, height, "up"), width * 0.36);
   const left = edge + Math.ceil(max(yTicks, ({ text }) => textWidth(text)) ?? 0) + 7;
   const across = width - left - edge - 4;
   const frame = {
@@ -64,9 +64,9 @@ function drawAxes(svg: Element, figure: Figure, top: number, width: number, heig
     add(grid, "path", { d: `M${left - 3},${y}h${figure.grid === false ? 3 : across + 3}` });
     add(texts, "text", { x: left - 7, y: y + 4, "text-anchor": "end" }, text);
   }
-  for (const tick of chooseTicks(figure.x, across, "across")) {
-    const text = shorten(tick.text, figure.x.ticks ? across / figure.x.ticks.length - 4 : across);
-    const x = Math.round(left + frame.x(tick.value)) + 0.5;
+  const room = figure.x.ticks ? across / figure.x.ticks.length - 4 : across;
+  for (const { value, text } of shortenApart(chooseTicks(figure.x, across, "across"), room)) {
+    const x = Math.round(left + frame.x(value)) + 0.5;
     const half = Math.ceil(textWidth(text) / 2) + 2;
     add(grid, "path", { d: `M${x},${top + height + 3}v${figure.grid === false ? -3 : -height - 3}` });
     add(texts, "text", { x: Math.max(half, Math.min(x, width - half)), y: top + height + lineHeight }, text);

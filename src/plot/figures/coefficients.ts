@@ -4,7 +4,7 @@ import type { TermSummary } from "../../statistics/summary.ts";
 import { linearAxis } from "../draw/axis.ts";
 import { largestFew } from "../draw/few.ts";
 import type { Figure } from "../draw/figure.ts";
-import { mutedInk, seriesStroke } from "../draw/theme.ts";
+import { mutedInk, paper, seriesStroke } from "../draw/theme.ts";
 
 const mostRows = 30;
 
@@ -43,6 +43,7 @@ export function coefficientPlot(all: readonly Effect[], level: number): Figure {
     const scale = scaled ? effect.spread : 1;
     return { place: -at, text: termName(effect), value: estimate * scale, lower: lower * scale, upper: upper * scale };
   });
+  const zeros = rows.filter((_, at) => effects[at].estimate === 0);
   const intervals = effects.some(({ lower }) => lower !== undefined);
   const { stroke } = seriesStroke(0);
   const label = scaled ? "coefficient × its term's standard deviation" : "coefficient";
@@ -50,7 +51,7 @@ export function coefficientPlot(all: readonly Effect[], level: number): Figure {
     title: intervals ? `Coefficients with ${formatPercent(level)} intervals` : "Coefficients",
     x: linearAxis(label, [0, ...rows.flatMap(({ lower, upper }) => [lower, upper])]),
     y: { label: "", domain: [0.4 - rows.length, 0.6], ticks: rows.map(({ place, text }) => ({ value: place, text })) },
-    legend: [],
+    legend: zeros.length > 0 ? [{ text: "exactly 0", stroke: mutedInk, shape: "circle", hollow: true }] : [],
     notes: rows.length < count ? [`The largest ${rows.length} of ${formatCount(count, "coefficient")}.`] : [],
     height: Math.max(18 * rows.length + 4, Math.min(60 * rows.length, 325)),
     layers: [
@@ -59,6 +60,7 @@ export function coefficientPlot(all: readonly Effect[], level: number): Figure {
           ruleX([0], { stroke: mutedInk }),
           ruleY(rows, { y: "place", x1: "lower", x2: "upper", stroke, strokeWidth: 2 }),
           dot(rows, { x: "value", y: "place", fill: stroke, r: 3.5 }),
+          dot(zeros, { x: "value", y: "place", fill: paper, stroke: mutedInk, strokeWidth: 1.5, r: 3.5 }),
         ],
       },
     ],

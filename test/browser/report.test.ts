@@ -41,3 +41,21 @@ test("a plot is well-formed XML whatever its labels hold, and follows the theme 
   }
   expect(papers).toEqual(["rgb(23, 28, 36)", "rgb(255, 255, 255)", "rgb(23, 28, 36)"]);
 });
+
+test.each(["auto", "light"])(
+  "a plot in a page shrinks to its container, unless the page says otherwise: %s",
+  async (theme) => {
+    const table = { x: [1, 2, 3, 4], y: [1, 3, 2, 5] };
+    const { data } = plots(fit(table), table, { theme });
+    const page = await newPage();
+    const holders = ['style="width:340px"', 'style="width:900px"', 'style="width:340px" class="own"'];
+    await page.setContent(
+      `<style>.own>svg{max-width:none}</style>${holders.map((holder) => `<div ${holder}>${data}</div>`).join("")}`,
+    );
+    const [narrow, wide, own] = await page.$$eval("div > svg", (all) =>
+      all.map((svg) => svg.getBoundingClientRect().toJSON()),
+    );
+    expect([narrow.width, wide.width, own.width]).toEqual([340, 640, 640]);
+    expect(narrow.height / 340).toBeCloseTo(wide.height / 640, 2);
+  },
+);

@@ -102,6 +102,21 @@ describe("ticks", () => {
     fc.assert(property, seeded);
   });
 
+  test.each([
+    [[0], ["−1", "0", "1"]],
+    [[5], ["5"]],
+    [
+      [0, 1],
+      ["0", "1"],
+    ],
+    [
+      [2019, 2020],
+      ["2019", "2020"],
+    ],
+  ])("of the whole numbers %j are whole", (values, expected) => {
+    expect(written(linearAxis("", values))).toEqual(expected);
+  });
+
   test("on a log scale fall on round powers", () => {
     expect(written(logAxis("", [1e-12, 1]), 500)).toEqual(["1e-12", "1e-10", "1e-8", "1e-6", "1e-4", "0.01", "1"]);
   });

@@ -128,6 +128,25 @@ test("predictions follow categories, interactions and dropped rows, with no opti
   expect(reader(predicted).dots()).toEqual(table.price.slice(0, 9).map((price) => near([price, price], 0.3)));
 });
 
+test("a wild prediction is shown, and does not stretch the axis of actual values", () => {
+  const model = fit([1, 2, 3, 4], [10, 21, 29, 40]);
+  const { x, y } = figures(model, [1, 2, 3, -70], [10, 21, 29, 40]).predicted;
+  expect(x.domain).toEqual(near([10, 40], 3));
+  expect(y.domain[0]).toBeLessThan(-680);
+});
+
+test("an axis of whole numbers has only whole ticks, and any other keeps its fractions", () => {
+  const fractions = (svg) => texts(svg).filter((text) => /^\d+\.\d+$/.test(text));
+  const years = { year: [2019, 2020, 2021, 2022], shops: [1, 2, 2, 3] };
+  for (const options of [{}, { degree: 2 }]) {
+    const { data } = plots(fit(years, options), years);
+    expect(texts(data)).toEqual(expect.arrayContaining(["2019", "2020", "2021", "2022", "1", "2", "3"]));
+    expect(fractions(data)).toEqual([]);
+  }
+  const halves = { ...years, year: [2019, 2020.5, 2021, 2022] };
+  expect(fractions(plots(fit(halves), halves).data)).toContain("2019.5");
+});
+
 test("each class's points lie in its own region of the boundary", () => {
   const corners = { a: [0, 0], b: [10, 0], c: [0, 10] };
   const rows = Object.entries(corners).flatMap(([kind, [x, y]]) =>

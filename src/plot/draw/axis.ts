@@ -22,9 +22,9 @@ export function paddedDomain(values: Iterable<number>, share = 0.05): [number, n
   return [low - padding, high + padding];
 }
 
-/** An axis that holds all the values. */
-export function linearAxis(label: string, values: Iterable<number>, share?: number): Axis {
-  return { label, domain: paddedDomain(values, share) };
+/** An axis that holds all the values. If they are whole numbers, such as years, so are its ticks. */
+export function linearAxis(label: string, values: readonly number[], share?: number): Axis {
+  return { label, domain: paddedDomain(values, share), kind: values.every(Number.isInteger) ? "whole" : "linear" };
 }
 
 /** A logarithmic axis that holds all the positive values. */
@@ -52,7 +52,8 @@ function tickText(value: number, digits: number, exponent: boolean): string {
 
 function linearTicks([low, high]: [number, number], count: number): Tick[] {
   const size = Math.max(Math.abs(low), Math.abs(high));
-  const digits = Math.min(precisionRound(tickStep(low, high, count), size) + 1, 16);
+  // D3 gives no precision where one step reaches the end of the axis.
+  const digits = Math.min((precisionRound(tickStep(low, high, count), size) || 1) + 1, 16);
   return ticks(low, high, count).map((value) => ({ value, text: tickText(value, digits, size >= 1e7 || size < 1e-3) }));
 }
 

@@ -100,7 +100,8 @@ export function render(figure: Figure, document: Document, options: DrawOptions 
   const { width = 640, theme = "auto" } = options;
   const height = Math.round(figure.height ?? options.height ?? Math.max(width, 480) * 0.58);
   const svg = document.createElementNS(svgNamespace, "svg");
-  if (theme !== "light") add(svg, "style", {}, themeStyle(theme));
+  // A plot shrinks to a narrower container. Inside :where(), the rule gives way to any of the page's own.
+  add(svg, "style", {}, `:where(.fall-line-${theme}){max-width:100%;height:auto}${themeStyle(theme)}`);
   add(svg, "rect", { width: "100%", height: "100%", rx: 8, fill: paper });
 
   let y = edge - 4;

@@ -50,8 +50,9 @@ export interface Approach {
 
 /** Each row's prediction against its actual value. With an approach, the points move as the descent is played. */
 export function predictedPlot({ target, actual, predicted, labels, notes }: Outcomes, approach?: Approach): Figure {
-  const both = [...actual, ...predicted];
-  const [x, y] = ["actual", "predicted"].map((kind) => linearAxis(`${kind} ${target}`, both, 0.07));
+  const x = linearAxis(`actual ${target}`, actual, 0.07);
+  // It holds the actual values too, so that all of the perfect line is in view.
+  const y = linearAxis(`predicted ${target}`, [...actual, ...predicted], 0.07);
   const scatter = { x, y, points: pair(actual, predicted), labels, notes };
   const figure = againstLine("Predicted against actual", scatter, "a perfect prediction", (value) => value);
   if (!approach) return figure;

@@ -2,7 +2,7 @@ import { range } from "d3";
 import type { Model } from "../../model/model.ts";
 import { hasLogLink, logProbabilities } from "../../model/scores.ts";
 import type { Input, Term } from "../../table/design.ts";
-import { linearAxis } from "../draw/axis.ts";
+import { linearAxis, paddedDomain } from "../draw/axis.ts";
 import type { Axis, Figure, Point } from "../draw/figure.ts";
 import { pair } from "../draw/marks.ts";
 import { boundaryPlot } from "../figures/classes.ts";
@@ -47,12 +47,10 @@ function findPlane({ model, sample, labels }: Subject): Plane | undefined {
   );
   if (places.includes(-1)) return undefined;
   const values = places.map((place) => featureValues(sample.terms, place));
-  const axes = inputs.map(
-    ({ name, kind }, at): Axis => ({
-      ...linearAxis(name, values[at], labels ? 0.09 : 0.04),
-      kind: kind === "date" ? kind : "linear",
-    }),
-  );
+  const axes = inputs.map(({ name, kind }, at): Axis => {
+    const axis = linearAxis(name, values[at], labels ? 0.09 : 0.04);
+    return kind === "date" ? { ...axis, kind } : axis;
+  });
   return { axes, values, terms };
 }
 
@@ -70,7 +68,8 @@ function targetAxis({ model, sample, labels }: Subject, predicted: readonly numb
     const ticks = classes.map((label, value) => ({ value, text: `${label}` }));
     return { label: target, domain: [-0.12, 1.12], ticks };
   }
-  const axis = linearAxis(target, [...sample.targets, ...predicted], labels ? 0.09 : 0.05);
+  const domain = paddedDomain([...sample.targets, ...predicted], labels ? 0.09 : 0.05);
+  const axis = { ...linearAxis(target, [...sample.targets]), domain };
   return targetReading?.kind === "date" ? { ...axis, kind: "date" } : axis;
 }
 

@@ -4,7 +4,9 @@ import { formatCount } from "../src/statistics/format.ts";
 import { examples } from "./examples.ts";
 import { byId, download } from "./page/dom.ts";
 import {
+  clearLimits,
   field,
+  focusTarget,
   followSlider,
   form,
   offerColumns,
@@ -17,7 +19,7 @@ import {
 } from "./page/form.ts";
 import { setStage } from "./page/stage.ts";
 import { loadRuns } from "./page/transport.ts";
-import { blankSettings, readSettings, type Settings, writeSettings } from "./settings.ts";
+import { blankSettings, problemOptions, readSettings, type Settings, writeSettings } from "./settings.ts";
 import type { Outcome } from "./worker/outcome.ts";
 import type { Engine } from "./worker/worker.ts";
 
@@ -30,6 +32,8 @@ let ownFile: File | undefined;
 /** Settings from a link to a file of the user's, which wait until that file is opened. */
 let waiting: URLSearchParams | undefined;
 let scene: Scene | undefined;
+/** The problem that the open data was last fitted for, which the slider's limit and the start's hint describe. */
+let fitted: string | undefined;
 let newestTask = 0;
 /** Changes of the data are made one after another, so that a slow file cannot land after a later choice. */
 let changing: Promise<void> | undefined;
@@ -40,6 +44,19 @@ function say(status: string): void {
 
 function showProblem(message: string): void {
   Object.assign(byId("problem"), { textContent: message, hidden: message === "" });
+  byId("guess").hidden = true;
+}
+
+function problemKey(): string {
+  return JSON.stringify(problemOptions(readForm()));
+}
+
+/** A file that has never fitted may only have the wrong target, which nobody chose. */
+function ownUpToGuess(): void {
+  const { data, target } = readForm();
+  if (data !== "file" || fitted !== undefined || target !== defaults.target) return;
+  byId("guessed").textContent = `The last column, "${target}", was taken as the target: the one to predict.`;
+  byId("guess").hidden = false;
 }
 
 /** Shows nothing rather than results that belong to other settings. */
@@ -47,6 +64,8 @@ function withdraw(message: string): void {
   showProblem(message);
   byId("outcome").hidden = true;
   loadRuns([]);
+  // After a slip in the rate or the start, the limit and the hint still hold, and help to mend it.
+  if (fitted !== problemKey()) clearLimits();
 }
 
 /** A failure is always explained. Other explanations stay as the reader left them, and so start out of the plots' way. */
@@ -67,6 +86,7 @@ function present(outcome: Outcome): void {
   byId("code").textContent = outcome.code;
   byId("command").textContent = outcome.command;
   byId<HTMLButtonElement>("download-model").disabled = !scene?.subject || !scene.runs.includes(scene.subject.model);
+  fitted = problemKey();
   showLimits(outcome);
   setStage(outcome);
   loadRuns(outcome.descents);
@@ -77,15 +97,19 @@ async function update(change?: () => Promise<void>): Promise<void> {
   const task = ++newestTask;
   const isNewest = (): boolean => task === newestTask;
   byId("results").ariaBusy = "true";
+  let isRead = false;
   try {
     changing = Promise.allSettled([changing]).then(() => change?.());
     await changing;
     if (!isNewest()) return;
+    isRead = true;
     tidyForm();
     const outcome = await engine.run(readForm());
     if (isNewest()) present(outcome);
   } catch (error) {
-    if (isNewest()) withdraw((error as Error).message);
+    if (!isNewest()) return;
+    withdraw((error as Error).message);
+    if (isRead) ownUpToGuess();
   }
   if (!isNewest()) return;
   if (!waiting) history.replaceState(null, "", `#${writeSettings(readForm(), defaults)}`);
@@ -97,14 +121,15 @@ async function update(change?: () => Promise<void>): Promise<void> {
 async function choose(data: string | File, link?: URLSearchParams): Promise<void> {
   const example = typeof data === "string" ? (examples.find(({ id }) => id === data) ?? examples[0]) : undefined;
   const file = typeof data === "string" ? example?.file && new File([example.file.text], example.file.name) : data;
-  const { columns, rows = 0, ...usual } = file ? await engine.open(file) : {};
+  const { columns, numeric, rows = 0, ...usual } = file ? await engine.open(file) : {};
   if (!example) ownFile = file;
   waiting = undefined;
   defaults = { ...blankSettings, ...usual, ...example?.settings, data: example?.id ?? "file" };
   const linked = link && readSettings(link, defaults);
   const fits = linked && (!columns || [linked.target, ...linked.features].every((name) => columns.includes(name)));
   offerData(ownFile?.name);
-  offerColumns(columns);
+  offerColumns(columns, numeric);
+  fitted = undefined;
   writeForm({ ...(fits ? linked : defaults), data: defaults.data });
   byId("about").textContent =
     example?.about ?? `${formatCount(rows, "row")} and ${formatCount(columns?.length ?? 0, "column")}.`;
@@ -134,8 +159,9 @@ function followLink(): void {
 /** A start and a rate suit one objective, so a change of the objective clears those that it would spoil. */
 function changeSetting(name: string): void {
   if (waiting && name !== "data") return;
-  if (["features", "target", "degree", "loss"].includes(name)) field("start").value = "";
-  if (["features", "target", "degree", "loss", "reduction"].includes(name)) field("rate").value = "";
+  const changesTerms = ["features", "categorical", "target", "degree", "loss"].includes(name);
+  if (changesTerms) field("start").value = "";
+  if (changesTerms || name === "reduction") field("rate").value = "";
   const { data, target, ...rest } = readForm();
   if (name === "data") update(() => choose(data === "file" && ownFile ? ownFile : data));
   else if (name !== "target") update();
@@ -190,6 +216,7 @@ byId("download-model").addEventListener("click", () => {
 byId("download-report").addEventListener("click", async () => {
   if (scene) download("report.html", "text/html", await engine.report(scene));
 });
+byId("choose-target").addEventListener("click", focusTarget);
 byId("skip").addEventListener("click", () => byId("play").focus());
 
 worker.addEventListener("message", ({ data }) => {

@@ -14,10 +14,12 @@ export const blankSettings = {
   reduction: "mean",
   target: "",
   features: [] as string[],
+  categorical: [] as string[],
   loss: "",
   degree: "",
   l1: "",
   l2: "",
+  holdout: "",
   dateOrder: "",
   decimal: "",
 };
@@ -62,13 +64,17 @@ function defined(options: Record<string, unknown>): FitOptions {
 }
 
 /** The options that say how a file's cells are read. */
-export function readingOptions({ dateOrder, decimal }: Pick<Settings, "dateOrder" | "decimal">): FitOptions {
-  return defined({ dateOrder: dateOrder || undefined, decimal: decimal || undefined });
+export function readingOptions({ categorical, dateOrder, decimal }: Settings): FitOptions {
+  return defined({
+    categorical: categorical.length > 0 ? categorical : undefined,
+    dateOrder: dateOrder || undefined,
+    decimal: decimal || undefined,
+  });
 }
 
 /** The options that say what is minimised. */
 export function problemOptions(settings: Settings): FitOptions {
-  const { target, features, loss, degree, l1, l2, reduction } = settings;
+  const { target, features, loss, degree, l1, l2, holdout, reduction } = settings;
   return defined({
     target,
     features,
@@ -76,6 +82,7 @@ export function problemOptions(settings: Settings): FitOptions {
     degree: typed(degree),
     l1: typed(l1),
     l2: typed(l2),
+    holdout: typed(holdout),
     reduction: reduction === "mean" ? undefined : reduction,
     ...readingOptions(settings),
   });

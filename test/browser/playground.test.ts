@@ -200,6 +200,86 @@ test("says what is wrong with a file or a setting, and shows no stale fit", asyn
   expect(await page.isHidden("#problem")).toBe(true);
 });
 
+const sidebar = async (page) => [
+  await page.textContent("#limit"),
+  await page.textContent("#start-hint"),
+  await page.getAttribute("[name=rate]", "placeholder"),
+];
+
+test("forgets the last file when a new one fails, and offers another target than its last column", async () => {
+  const page = await visit("", { viewport: { width: 375, height: 700 } });
+  await open(page, "apart.csv", "x,y,<b>kind\n1,2,a\n2,5,a\n3,5,a\n4,9,b\n5,9,b\n6,13,b\n");
+  expect(await page.textContent("#problem")).toMatch(/separa/);
+  expect(await sidebar(page)).toEqual(["", "", ""]);
+  expect(await page.innerText("#guess")).toContain('The last column, "<b>kind", was taken as the target');
+  await page.click("#choose-target");
+  expect(await page.locator("[name=target]:focus").isVisible()).toBe(true);
+  await page.selectOption("[name=target]", "y");
+  await settled(page);
+  expect([await page.isHidden("#guess"), await page.isHidden("#problem")]).toEqual([true, true]);
+  expect(await page.textContent("#start-hint")).toContain("intercept, x");
+});
+
+test("keeps the limit and the start's hint through a slip, and drops them with the problem that they were of", async () => {
+  const page = await visit();
+  const before = await sidebar(page);
+  await type(page, "start", "1, 2, 3");
+  expect([await page.isVisible("#problem"), await page.isVisible("#guess")]).toEqual([true, false]);
+  expect(await sidebar(page)).toEqual(before);
+  await type(page, "degree", "high");
+  expect([...(await sidebar(page)), await page.isDisabled("#rate-slider")]).toEqual(["", "", "", true]);
+  await type(page, "degree", "1");
+  expect([...(await sidebar(page)), await page.isDisabled("#rate-slider")]).toEqual([...before, false]);
+});
+
+test("gives the slider's stable limit in its explanation too", async () => {
+  const page = await visit("data=exam");
+  const [limit] = (await page.textContent("#limit")).match(/[\d.]+$/);
+  expect(await page.textContent("#reading")).toContain(`${limit} at the minimum`);
+});
+
+test("reads a feature as categories, as Node does, for as long as it is a feature", async () => {
+  const file = "../shared/data/real/hour.csv";
+  const page = await visit("data=file&target=cnt&features=hr&features=temp&features=hum&loss=poisson&methods=newton");
+  await open(page, "hour.csv", readFileSync(file));
+  await page.click("#categories summary");
+  expect(await page.locator("#categorical label:visible").allTextContents()).toEqual(["hr", "temp", "hum"]);
+  await page.check("[name=categorical][value=hr]");
+  await settled(page);
+  const options = { target: "cnt", loss: "poisson", features: ["hr", "temp", "hum"], categorical: ["hr"] };
+  const expected = numbers(await fitFile(file, options)).map((value) => expect.closeTo(value, 6));
+  expect(numbers(JSON.parse(await download(page, "model")))).toEqual(expected);
+  expect(await page.textContent("#command")).toContain("--categorical hr");
+  expect(page.url()).toContain("categorical=hr");
+  await page.uncheck("[name=features][value=hr]");
+  await settled(page);
+  expect(await page.textContent("#command")).not.toContain("--categorical");
+});
+
+test("reads a file again for a column of numbers and words that is made a category", async () => {
+  const page = await visit();
+  await open(page, "rooms.csv", "rooms,y\n1,2\n2,4\n3+,9\n1,3\n2,5\n1,2\n");
+  expect(await page.textContent("#problem")).toContain("categorical");
+  await page.click("#categories summary");
+  await page.check("[name=categorical][value=rooms]");
+  await settled(page);
+  expect(await page.textContent(".equation")).toContain("[rooms=3+]");
+});
+
+test("holds out the rows that Node does, and shows their score", async () => {
+  const file = "../shared/data/real/titanic.csv";
+  const page = await visit();
+  await open(page, "titanic.csv", readFileSync(file));
+  await page.selectOption("[name=target]", "Survived");
+  await settled(page);
+  await page.selectOption("[name=loss]", "logistic");
+  await type(page, "holdout", "0.2");
+  const { holdout } = await fitFile(file, { target: "Survived", loss: "logistic", holdout: 0.2 });
+  expect(JSON.parse(await download(page, "model")).holdout.confusion).toEqual(holdout.confusion);
+  expect(await page.innerText("#fit .measures")).toMatch(/^Accuracy, held out\s+0\.8056/);
+  expect(await page.textContent("#command")).toContain("--holdout 0.2");
+});
+
 test("answers input during a long fit of diamonds.csv, and lets a newer setting take over", async () => {
   const page = await visit();
   const file = "../shared/data/real/diamonds.csv";

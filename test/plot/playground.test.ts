@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { FallLineError } from "../../src/base/error.ts";
 import { names } from "../../src/cli/flags.ts";
 import { minimize } from "../../src/minimize/minimize.ts";
-import { blankSettings, methodOptions, readSettings, writeSettings } from "../../web/settings.ts";
+import { blankSettings, methodOptions, problemOptions, readSettings, writeSettings } from "../../web/settings.ts";
 import { fitCommands } from "../../web/snippets.ts";
 import { surfaces } from "../../web/surfaces/surfaces.ts";
 import { follow } from "../../web/worker/race.ts";
@@ -13,6 +13,12 @@ test("settings come back from a URL as they went in", () => {
   const settings = { ...defaults, rate: "", methods: [], features: ["a&b=c", "d, e", "#é"] };
   expect(readSettings(new URLSearchParams(writeSettings(settings, defaults)), defaults)).toEqual(settings);
   expect(writeSettings(defaults, defaults)).toBe("data=simple");
+});
+
+test("a link that names neither categories nor a holdout asks for neither", () => {
+  const problem = (link) => problemOptions(readSettings(new URLSearchParams(link), blankSettings));
+  expect(problem("data=file&target=y&features=x")).toEqual({ target: "y", features: ["x"] });
+  expect(problem("features=x&categorical=x&holdout=0.2")).toMatchObject({ categorical: ["x"], holdout: 0.2 });
 });
 
 test("a rate goes only to a method that takes one, and only with scaling off", () => {

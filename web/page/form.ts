@@ -22,7 +22,7 @@ export function field<Kind extends HTMLInputElement | HTMLSelectElement = HTMLIn
   return form.elements.namedItem(name) as Kind;
 }
 
-function offerChoices(name: "methods" | "features", values: readonly string[]): void {
+function offerChoices(name: "methods" | "features" | "categorical", values: readonly string[]): void {
   byId(name).replaceChildren(
     ...values.map((value) => create("label", {}, create("input", { type: "checkbox", name, value }), value)),
   );
@@ -45,11 +45,12 @@ export function offerData(fileName?: string): void {
   );
 }
 
-/** Lists a table's columns, or with none sets the form up for a surface. */
-export function offerColumns(columns?: readonly string[]): void {
+/** Lists a table's columns, or with none sets the form up for a surface. The `numeric` ones can be made categories. */
+export function offerColumns(columns?: readonly string[], numeric: readonly string[] = []): void {
   document.body.classList.toggle("surface", !columns);
   offerChoices("methods", columns ? tableMethods : surfaceMethods);
   offerChoices("features", columns ?? []);
+  offerChoices("categorical", numeric);
   field<HTMLSelectElement>("target").replaceChildren(...(columns ?? []).map((name) => new Option(name, name)));
   field<HTMLSelectElement>("loss").replaceChildren(
     new Option("to suit the target", ""),
@@ -66,7 +67,15 @@ export function writeForm(settings: Settings): void {
   for (const name of settingNames) {
     const boxes = form.querySelectorAll<HTMLInputElement>(`[type="checkbox"][name="${name}"]`);
     for (const box of boxes) box.checked = [settings[name]].flat().includes(box.value);
-    if (boxes.length === 0 && name !== "features") field(name).value = `${settings[name]}`;
+    if (boxes.length === 0 && !Array.isArray(settings[name])) field(name).value = `${settings[name]}`;
+  }
+  if (settings.categorical.length > 0) byId<HTMLDetailsElement>("categories").open = true;
+}
+
+/** Takes the columns that are not on offer out of sight, and out of the form's data. */
+function narrowChoices(name: "features" | "categorical", isOffered: (column: string) => boolean): void {
+  for (const box of byId(name).querySelectorAll("input")) {
+    (box.parentElement as HTMLElement).hidden = box.disabled = !isOffered(box.value);
   }
 }
 
@@ -84,15 +93,16 @@ export function tidyForm(): void {
   byId("scaling-hint").textContent = scaling.checked
     ? on
     : "Off: the textbook step, rate × gradient, in the data's own units.";
-  for (const box of byId("features").querySelectorAll("input")) {
-    (box.parentElement as HTMLElement).hidden = box.disabled = box.value === field("target").value;
-  }
+  narrowChoices("features", (column) => column !== field("target").value);
+  const { features } = readForm();
+  narrowChoices("categorical", (column) => features.includes(column));
+  byId("categories").hidden = !byId("categorical").querySelector("input:enabled");
 }
 
 /** Lays the slider out around the stable limit, and says what a blank rate and the start stand for. */
 export function showLimits({ limit, usualRate, names }: Outcome): void {
   const centre = Math.log10(limit ?? 10 * usualRate);
-  Object.assign(slider, { min: centre - below, max: centre + above });
+  Object.assign(slider, { min: centre - below, max: centre + above, disabled: false });
   slider.parentElement?.style.setProperty("--limit", `${below / (below + above)}`);
   byId("limit").textContent = limit ? `stable limit for batch: ${formatNumber(limit, 4)}` : "";
   field("rate").placeholder = `${usualRate}`;
@@ -103,6 +113,18 @@ export function showLimits({ limit, usualRate, names }: Outcome): void {
   const rate = Number(field("rate").value) || usualRate;
   if (document.activeElement !== slider) slider.valueAsNumber = Math.log10(Math.abs(rate));
   slider.ariaValueText = `${rate}${limit && rate > limit ? ", above the stable limit" : ""}`;
+}
+
+/** Takes away all that `showLimits` showed. */
+export function clearLimits(): void {
+  byId("limit").textContent = byId("start-hint").textContent = field("rate").placeholder = "";
+  Object.assign(slider, { disabled: true, ariaValueText: null });
+}
+
+/** Brings the choice of a target into view, from a group that may be closed. */
+export function focusTarget(): void {
+  field("target").closest("details")?.toggleAttribute("open", true);
+  field("target").focus();
 }
 
 /** Copies the slider's rate into its field. */

@@ -17,7 +17,7 @@ function current(): Opened {
   return opened;
 }
 
-/** The open file, read again if the settings now say something else of its dates or its decimal mark. */
+/** The open file, read again if the settings now say something else of its categories, dates or decimal mark. */
 async function readAs(settings: Settings): Promise<Opened> {
   const before = current();
   const reading = readingOptions(settings);
@@ -27,14 +27,23 @@ async function readAs(settings: Settings): Promise<Opened> {
   return after;
 }
 
+/** The names of a file's columns. */
+interface Columns {
+  columns: string[];
+  /** Those that are no categories unless the settings say so. */
+  numeric: string[];
+}
+
 const engine = {
   /** Reads a file, which takes the place of the last one only if it can be used. */
-  async open(file: File): Promise<{ columns: string[]; rows: number } & Pick<Settings, "target" | "features">> {
+  async open(file: File): Promise<Columns & { rows: number } & Pick<Settings, "target" | "features">> {
     newestRequest++;
     const table = await parseTable(file);
     const usual = usualColumns(table);
     opened = { file, table, reading: {} };
-    return { columns: table.columns.map((column) => column.name), rows: table.rowCount, ...usual };
+    const amounts = table.columns.filter(({ kind }) => kind === "number" || kind === "date");
+    const [columns, numeric] = [table.columns, amounts].map((some) => some.map(({ name }) => name));
+    return { columns, numeric, rows: table.rowCount, ...usual };
   },
 
   usualFeatures: (target: string): string[] => usualColumns(current().table, target).features,

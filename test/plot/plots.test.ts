@@ -128,6 +128,25 @@ test("predictions follow categories, interactions and dropped rows, with no opti
   expect(reader(predicted).dots()).toEqual(table.price.slice(0, 9).map((price) => near([price, price], 0.3)));
 });
 
+test("a wild prediction is shown, and does not stretch the axis of actual values", () => {
+  const model = fit([1, 2, 3, 4], [10, 21, 29, 40]);
+  const { x, y } = figures(model, [1, 2, 3, -70], [10, 21, 29, 40]).predicted;
+  expect(x.domain).toEqual(near([10, 40], 3));
+  expect(y.domain[0]).toBeLessThan(-680);
+});
+
+test("an axis of whole numbers has only whole ticks, and any other keeps its fractions", () => {
+  const fractions = (svg) => texts(svg).filter((text) => /^\d+\.\d+$/.test(text));
+  const years = { year: [2019, 2020, 2021, 2022], shops: [1, 2, 2, 3] };
+  for (const options of [{}, { degree: 2 }]) {
+    const { data } = plots(fit(years, options), years);
+    expect(texts(data)).toEqual(expect.arrayContaining(["2019", "2020", "2021", "2022", "1", "2", "3"]));
+    expect(fractions(data)).toEqual([]);
+  }
+  const halves = { ...years, year: [2019, 2020.5, 2021, 2022] };
+  expect(fractions(plots(fit(halves), halves).data)).toContain("2019.5");
+});
+
 test("each class's points lie in its own region of the boundary", () => {
   const corners = { a: [0, 0], b: [10, 0], c: [0, 10] };
   const rows = Object.entries(corners).flatMap(([kind, [x, y]]) =>
@@ -152,6 +171,29 @@ test("coefficients and their intervals are drawn in standard deviations of their
     .dots()
     .map(([x]) => x);
   expect(across).toEqual(near([2, 3], 0.02));
+});
+
+test("long names that start alike stay apart on an axis, in a legend and beside points", () => {
+  const start = "a very long beginning that every one of them has in common, and then";
+  const kind = Array.from({ length: 8 }, (_, row) => `${start} ${["ash", "beech", "cedar", "deal"][row % 4]}`);
+  const table = { name: kind.map((_, row) => `${start} ${row}`), kind, y: [1, 13, 25, 37, 6, 19, 31, 44] };
+  const drawn = plots(fit(table, { l2: 0.01 }), table, { width: 340 });
+  const endings = (svg) =>
+    texts(svg)
+      .flatMap((text) => text.match(/….*?(\w+)$/)?.[1] ?? [])
+      .sort();
+  expect(endings(drawn.coefficients)).toEqual(["beech", "cedar", "deal"]);
+  expect(endings(drawn.path)).toEqual(["beech", "cedar", "deal"]);
+  expect(endings(drawn.residuals)).toEqual([..."01234567"]);
+});
+
+test("a coefficient of exactly 0 is drawn unlike a small one, and the legend says so", () => {
+  const table = { big: [-1, 1, -1, 1], small: [-1, -1, 1, 1], none: [1, -1, -1, 1], y: [-101, 99, -99, 101] };
+  const { coefficients } = plots(fit(table, { l1: 1 }), table);
+  const { dots } = reader(coefficients);
+  expect(dots("g[fill='#ffffff']")).toEqual([dots()[2]]);
+  expect(texts(coefficients)).toContain("exactly 0");
+  expect(texts(plots(fit(multiple), multiple).coefficients)).not.toContain("exactly 0");
 });
 
 test("a penalty path names its largest coefficients", () => {

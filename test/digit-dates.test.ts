@@ -4,6 +4,7 @@ import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, test } from "vitest";
 import { parseTable } from "../src/files/browser.ts";
 import { createLearner, fit, predict } from "../src/index.ts";
+import { plots } from "../src/plot/index.ts";
 import { expectClose } from "./support/agreement.ts";
 import { run, runJson, scratchFolder, toCsv } from "./support/command.ts";
 import { failure } from "./support/data.ts";
@@ -98,6 +99,12 @@ describe("numbers stay numbers", () => {
     const { stdout } = run(["predict", scratch("plain.json", JSON.stringify(plain)), "-"], "when\n20240301\n");
     expectClose([Number(stdout.split(",").at(-1))], [40480602], 1e-12);
   });
+});
+
+test("a model that read them as numbers is not plotted against their days", () => {
+  const plain = fit({ when: when.map((digits) => digits + 50), sold });
+  expect(failure(() => plots(plain, { when, sold })).message).toContain('read "when" as numbers');
+  expect(plots(model, { when, sold }).data).toContain("2024");
 });
 
 describe("a model of dates", () => {

@@ -198,7 +198,7 @@ describe("the advice in a report", () => {
   test("names options where the library made it", async () => {
     const table = await parseTable(csv);
     const { textContent } = page(fit(table, { loss: "poisson" }), table).querySelector(".notes");
-    expect(textContent).toMatch(/name it in features\..*Use errors: "robust"/);
+    expect(textContent).toMatch(/name it in features\..*Fit with errors: "robust"/);
   });
 
   test.each([
@@ -207,7 +207,7 @@ describe("the advice in a report", () => {
     ["the fit that stands in for a failed one", ["fit", "--rate", "100"]],
   ])("names flags where the command made it, for %s", (_, words) => {
     expect(advice(csv, ...words, "--loss", "poisson").querySelector(".notes").textContent).toMatch(
-      /name it in --features\..*Use --errors robust/,
+      /name it in --features\..*Fit with --errors robust/,
     );
   });
 
@@ -245,4 +245,10 @@ test("the core entry reaches no plotting code", () => {
     for (const [, next] of code.matchAll(/(?:from|import) ?"\.\/([^"]+)"/g)) reached.add(next);
   }
   expect(reached.size).toBeGreaterThan(1);
+});
+
+test("a report names the level that the others are set against, as text", () => {
+  const table = { town: ["<b>Leeds", "York", "<b>Leeds", "York"], price: [1, 4, 2, 6] };
+  const lines = parse(report(fit(table), table), "text/html").querySelectorAll("p.muted");
+  expect(Array.from(lines, (line) => line.textContent)).toContain("Levels are set against town=<b>Leeds.");
 });

@@ -3,6 +3,7 @@ import type { Model, Score } from "../../model/model.ts";
 import {
   formatCount,
   formatEquations,
+  formatLegend,
   formatMeasures,
   formatNumber,
   formatPercent,
@@ -185,5 +186,6 @@ export function fitSection({ subject, best }: Scene): Markup | undefined {
   const exact = model.status === "stopped" && best ? summary(best).terms : [];
   const effects = effectsOf(summarised.terms, spreads, model.hasIntercept);
   const confusion = holdout ? confusionSection(holdout, ", held out") : confusionSection(score, "");
-  return html`${measureSection(measures)}${confusion}${coefficientSection(summarised, effects, exact)}`;
+  const legend = formatLegend(model).map((line) => html`<p class="muted">${line}</p>`);
+  return html`${measureSection(measures)}${confusion}${coefficientSection(summarised, effects, exact)}${legend}`;
 }

@@ -18,9 +18,9 @@ export interface Problem {
 
 /** The options that bear on what is minimised, as against how. */
 const objectiveOptions = [
-  ...(["target", "features", "categorical", "missing", "degree", "weights", "offset", "classWeight"] as const),
-  ...(["dateOrder", "decimal", "intercept", "loss", "delta", "l1", "l2", "folds", "standardize"] as const),
-  ...(["reduction", "holdout", "seed", "threads"] as const),
+  ...(["target", "features", "ignore", "categorical", "missing", "degree", "weights", "offset"] as const),
+  ...(["classWeight", "dateOrder", "decimal", "intercept", "loss", "delta", "l1", "l2", "folds"] as const),
+  ...(["standardize", "reduction", "holdout", "seed", "threads"] as const),
 ];
 
 /** The options that a model remembers. It keeps no list of weights or of offsets. */
@@ -98,5 +98,9 @@ export function openRows({ data, options }: Problem, model: Model): { rows: Rows
       `The model's ${part} are ${ours}, but this data gives ${theirs}. Plot it with the data and options that it was fitted on.`,
     );
   }
+  const redated = model.inputs?.find(
+    ({ kind }, at) => kind === "number" && design.description.inputs?.[at].kind === "date",
+  );
+  if (redated) throw badData(`The model read ${show(redated.name)} as numbers, but here it holds dates. Fit it again.`);
   return { rows, labels: data.length === 1 ? rowLabels(data[0]) : undefined };
 }

@@ -88,8 +88,9 @@ function noteGiveaways({ design: { loss, description }, survey, scaling, rank }:
   if (!rank || (loss !== "poisson" && loss !== "gamma") || survey.rowCount < 30 + scaling.size) return [];
   const { value, gradient } = quadraticFrom(rank.matrix, survey, scaling);
   const shares = solve(rank.factor, gradient);
-  if (value - dot(shares, gradient) / 4 > 1e-10 * value) return [];
-  const names = description.features.filter((_, at) => shares[scaling.kept.indexOf(at + 1)] ** 2 > 1e-8 * value);
+  if (value - dot(shares, gradient) / 4 > 1e-12 * value) return [];
+  const names = description.features.filter((_, at) => shares[scaling.kept.indexOf(at + 1)] ** 2 > 1e-6 * value);
+  if (names.length === 0) return [];
   return [`The target is an exact sum of ${listSome(names.map(show))}. If they give it away, name them in \`ignore\`.`];
 }
 

@@ -303,3 +303,11 @@ test("predict refuses an option that it would not heed", () => {
   const model = fit([0, 0, 1, 1, 1], [0, 1, 0, 1, 1], { loss: "logistic" });
   expect(failure(() => predict(model, [1], { probabilities: true })).message).toContain("See predictProbabilities");
 });
+
+test.each([
+  ["is constant", () => 3],
+  ["barely varies", (row) => 1e7 + row + (row % 3)],
+])("a count that %s is not said to be given away", (_, count) => {
+  const x = Array.from({ length: 50 }, (_, row) => row);
+  expect(fit(x, x.map(count), { loss: "poisson" }).notes).toEqual([]);
+});

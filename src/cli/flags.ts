@@ -117,7 +117,7 @@ export const learnerFlags = {
 type OptionName = Exclude<keyof FileOptions | keyof LearnerOptions, "signal" | "model" | "onProgress">;
 
 /** The flag of each option. One that is added to the library does not compile until it has a flag. */
-export const optionFlags: Readonly<Record<string, Flag>> = {
+const optionFlags: Readonly<Record<string, Flag>> = {
   ...readingFlags,
   ...columnFlags,
   ...objectiveFlags,
@@ -127,6 +127,11 @@ export const optionFlags: Readonly<Record<string, Flag>> = {
   ...intervalFlags,
   ...databaseFlags,
 } satisfies Record<OptionName, Flag>;
+
+/** The flag of an option, such as `--date-order`, if it has one. */
+export function flagOf(name: string): string | undefined {
+  return Object.hasOwn(optionFlags, name) ? optionFlags[name][0].split(" ")[0] : undefined;
+}
 
 export function toOption([usage, help, parse]: Flag): Option {
   const option = new Option(usage, help);

@@ -6,12 +6,12 @@ import {
   databaseFlags,
   descentFlags,
   type Flag,
+  flagOf,
   intervalFlags,
   learnerFlags,
   names,
   number,
   objectiveFlags,
-  optionFlags,
   readingFlags,
   singleFitFlags,
   toOption,
@@ -36,7 +36,7 @@ function port(text: string): number {
 function withOurFlag(message: string): string {
   const [opening, name = ""] = /^error: unknown option '--([a-z-]+)[^']*'/.exec(message) ?? [];
   const ours = otherNames.get(name.replace(/-(.)/g, (_, letter) => letter.toUpperCase()));
-  return ours ? `${opening}\n(Did you mean ${optionFlags[ours][0].split(" ")[0]}?)\n` : message;
+  return ours ? `${opening}\n(Did you mean ${flagOf(ours)}?)\n` : message;
 }
 
 /** Adds flags to a command, in groups under the headings that its help shows. */

@@ -3,6 +3,7 @@ import type { DataOptions } from "../base/options.ts";
 import type { Rows } from "../compute/rows.ts";
 import { turnTaker } from "../fitting/drive.ts";
 import { modelReadings } from "../model/model-rows.ts";
+import { namedColumns } from "../table/choose-columns.ts";
 import type { Design } from "../table/design.ts";
 import { findColumn } from "../table/find-column.ts";
 import type { SparseMatrix } from "../table/input.ts";
@@ -97,8 +98,8 @@ function neededNames(
   isFinal: boolean,
 ): Set<string> | undefined {
   if (given) return given.every((name) => names.includes(name)) ? new Set(given) : undefined;
-  const { target, features, weights, offset, ignore = [], categorical = [] } = options;
-  const plain = [target, weights, offset, ...ignore, ...categorical].filter((name) => typeof name === "string");
+  const { target, features } = options;
+  const plain = namedColumns(options);
   const parts = features?.flatMap((feature) => (names.includes(feature) ? [feature] : feature.split(":"))) ?? [];
   // A misspelt name is refused before a long file is read.
   const sure = names.some((name) => name.includes(":")) ? plain : [...plain, ...parts];

@@ -100,6 +100,13 @@ function isPerfect(model: Model): boolean {
   return meanError > 0 && Math.abs(mean) * roundingShare > meanError * Math.sqrt(rows);
 }
 
+/** The notes of a model's summary, without the cost of its tests. */
+export function summaryNotes(model: Model, perfect: boolean = isPerfect(model)): string[] {
+  const notes = [...model.notes];
+  if (perfect) notes.push("The fit is perfect, as far as can be told, so there is no noise to test it against.");
+  return notes;
+}
+
 function summariseTerms(model: Model, level: number, perfect: boolean): TermSummary[] {
   const { statistics, features } = model;
   const degrees = statistics ? testDegrees(statistics) : 0;
@@ -168,13 +175,10 @@ function summariseFit(model: Model, statistics: FitStatistics, perfect: boolean)
 export function summary(model: Model, options: SummaryOptions = {}): Summary {
   const level = checkLevel(options.level);
   const perfect = isPerfect(checkParameters(model));
-  const notes = [...model.notes];
-  if (perfect) notes.push("The fit is perfect, as far as can be told, so there is no noise to test it against.");
   return {
     terms: model.layers ? [] : summariseTerms(model, level, perfect),
     level,
     ...(model.statistics && summariseFit(model, model.statistics, perfect)),
-
-    notes,
+    notes: summaryNotes(model, perfect),
   };
 }

@@ -250,8 +250,7 @@ export class CellReader {
     if (cell === this.lastText) return this.found("date", this.lastValue, row, cell);
     const text = cell.trim();
     const plain = this.plain.read(text);
-    const { form } = this.plain;
-    if (!Number.isNaN(plain) && !(form & ~this.knownForms)) return this.found("number", plain, row, text);
+    if (!Number.isNaN(plain) && !(this.plain.form & ~this.knownForms)) return this.found("number", plain, row, text);
     const iso = isFullBuild ? plainDate(text) : Number.NaN;
     if (!Number.isNaN(iso)) return this.found("date", iso, row, text);
     const number = readNumber(text);
@@ -271,7 +270,7 @@ export class CellReader {
       if (Math.abs(number.first) > Math.abs(number.second)) this.unclearComma ??= { row, cell: text };
       if (number.unit && !this.units.has(number.unit)) this.units.set(number.unit, { row, cell: text });
       if (!number.unit && value !== 0 && Math.abs(value) < 1) this.belowOne ??= { row, cell: text };
-      if (value === plain) this.knownForms |= form;
+      if (value === plain) this.knownForms |= this.plain.form;
       return this.found("number", value, row, text);
     }
     if (isGapAmongValues(text)) {

@@ -16,6 +16,11 @@ export interface Selection {
 /** Why a column is no default feature, as the end of a sentence that starts with "it". Undefined if it is one. */
 export type Unfit = (column: number) => string | undefined;
 
+/** The columns that the options name, apart from those in `features`. */
+export function namedColumns({ target, weights, offset, ignore = [], categorical = [] }: DataOptions): string[] {
+  return [target, weights, offset, ...ignore, ...categorical].filter((name) => typeof name === "string");
+}
+
 /** The columns of a feature such as "a:b". A name may itself hold a colon, so the longest that fits is taken. */
 function readEffect(columns: readonly Column[], feature: string): number[] {
   const pieces = feature.split(":");

@@ -38,8 +38,8 @@ export class ColumnBuilder {
   protected reader: CellReader;
   /** Whether some values came ready-made, and so cannot have been written as text. */
   private tallied = false;
-  /** Whether every value so far is a number such as 20240305. */
-  private spellsDates = true;
+  /** Whether its kind is still open, and every value so far is a number such as 20240305. */
+  private spellsDates: boolean;
 
   /**
    * @param start The reading to write with, where an earlier pass has found it.
@@ -50,6 +50,7 @@ export class ColumnBuilder {
     this.options = options;
     this.settled = start !== undefined;
     this.saved = saved;
+    this.spellsDates = !start && !saved && !this.isCategory();
     const { decimal = saved?.decimal, dateOrder = saved?.dateOrder } = options;
     this.reader = new CellReader(start ?? { kind: saved?.kind, decimal, dateOrder });
   }
@@ -125,8 +126,7 @@ export class ColumnBuilder {
 
   /** As numbers, such dates would leap by 70 at the end of a month. A few keys in a row can look like them by chance. */
   private holdsDigitDates(): boolean {
-    if (!this.spellsDates || this.settled || this.saved || this.reader.counts.number === 0) return false;
-    return !this.isCategory() && (!namedAs(this) || /da(?:te|y)/i.test(this.name));
+    return this.spellsDates && this.reader.counts.number > 0 && (!namedAs(this) || /da(?:te|y)/i.test(this.name));
   }
 
   private decideKind(): Kind {

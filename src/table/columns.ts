@@ -1,6 +1,7 @@
 import type { DataOptions } from "../base/options.ts";
 import { zeros } from "../base/vector.ts";
 import type { Cells } from "./arrow.ts";
+import { namedColumns } from "./choose-columns.ts";
 import { ColumnBuilder, finishColumns } from "./column-builder.ts";
 import { isRecord } from "./input.ts";
 import { classifies } from "./labels.ts";
@@ -27,11 +28,9 @@ function feed(data: object, options: DataOptions, wanted: Wanted): FedColumn[] {
 
 /** Reads only the columns that are named, unless some name is not a column's: an interaction, or a mistake. */
 function feedNeeded(data: object, options: DataOptions): FedColumn[] {
-  const { target, features, weights, offset, ignore = [], categorical = [] } = options;
+  const { target, features } = options;
   if (features && target !== undefined) {
-    const names = new Set(
-      [target, weights, offset, ...features, ...ignore, ...categorical].filter((name) => typeof name === "string"),
-    );
+    const names = new Set([...namedColumns(options), ...features]);
     // Text is read too: it may label the rows, or show how another column writes its numbers.
     const fed = feed(data, options, (name, first) => names.has(name) || typeof first === "string");
     if (fed.filter(({ builder }) => names.has(builder.name)).length === names.size) return fed;

@@ -10,7 +10,7 @@ import { checkLearnerOptions, type LearnerOptions } from "../../online/options.t
 import { type Field, isSorted } from "../../online/schema.ts";
 import type { LearnerState } from "../../online/state.ts";
 import { formatCount } from "../../statistics/format.ts";
-import { chooseColumns } from "../../table/choose-columns.ts";
+import { chooseColumns, namedColumns } from "../../table/choose-columns.ts";
 import { findColumn } from "../../table/find-column.ts";
 import type { SparseMatrix } from "../../table/input.ts";
 import { badData, badOption, show } from "../../table/messages.ts";
@@ -150,9 +150,8 @@ export async function learnCommand(path: string, flags: LearnFlags): Promise<voi
       encoding,
       zeroBased: true,
     };
-    const { features, weights, offset } = options;
-    const named = [target, weights, offset, features, categorical, options.ignore].flatMap((name) => name ?? []);
-    const needed = features && target !== undefined ? named : undefined;
+    const { features } = options;
+    const needed = features && target !== undefined ? [...namedColumns(options), ...features] : undefined;
     const onProgress = readingProgress("Learning", progress);
     for await (const batch of openBatches(path, { ...reading, onProgress }, { needed, isBrief: true })) {
       const { data, labels, locate, rowCount } = batch;

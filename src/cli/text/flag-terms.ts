@@ -1,5 +1,5 @@
 import { FallLineError } from "../../base/error.ts";
-import { optionFlags } from "../flags.ts";
+import { flagOf } from "../flags.ts";
 
 /** What is in double quotes is the user's. */
 const quoted = /"(?:[^"\\]|\\.)*"/;
@@ -13,8 +13,7 @@ const mention = new RegExp(`${quoted.source}|${named.source}|${assigned.source}`
 /** A sentence of the library's, with each option that it names, such as `dateOrder`, spelled as its flag. */
 export function inFlagTerms(sentence: string): string {
   return sentence.replace(mention, (whole, ticked, opening, key, word, amount) => {
-    const name = ticked ?? opening ?? key;
-    const flag = Object.hasOwn(optionFlags, name) ? optionFlags[name][0].split(" ")[0] : undefined;
+    const flag = flagOf(ticked ?? opening ?? key);
     if (!flag) return whole;
     if (flag.startsWith("--no-")) return amount === "false" ? flag : whole;
     return amount === "false" ? `--no${flag.slice(1)}` : [flag, word ?? amount ?? []].flat().join(" ");

@@ -9,7 +9,7 @@ import {
   formatPercent,
   formatPValue,
 } from "../../statistics/format.ts";
-import { type Summary, summary, type TermSummary } from "../../statistics/summary.ts";
+import { type Summary, summary, summaryNotes, type TermSummary } from "../../statistics/summary.ts";
 import { html, type Markup } from "../draw/markup.ts";
 import { type Effect, effectsOf, largestEffects, termName } from "../figures/coefficients.ts";
 import { hasFailed, type Run, runNames } from "../scene/run.ts";
@@ -142,7 +142,7 @@ function measureSection(measures: readonly (readonly [string, string])[]): Marku
 
 /** What the reader should know before trusting the fit. */
 export function noteSection({ subject, notes }: Scene, reword: Reword = asItIs): Markup {
-  const all = [...(subject ? summary(subject.model).notes : []), ...notes];
+  const all = [...(subject ? summaryNotes(subject.model) : []), ...notes];
   const items = all.map((note) => html`<li>${sentence(reword(note))}</li>`);
   return items.length > 0
     ? html`<div class="card noted"><ul class="notes" aria-label="Notes">${items}</ul></div>`

@@ -1,6 +1,8 @@
 // The names and types of a source's columns, found without reading its rows.
+
 import type { DataOptions } from "../../base/options.ts";
 import { gaps } from "../../table/cells.ts";
+import { namedColumns } from "../../table/choose-columns.ts";
 import { badData, show } from "../../table/messages.ts";
 import type { Column } from "../../table/table.ts";
 import type { Database } from "../database.ts";
@@ -77,20 +79,10 @@ async function inDuckDb(database: Database): Promise<Typed[]> {
 
 /** Where the engine ignores case, a column takes the spelling that the options use, and the model keeps that. */
 function asMentioned(name: string, options: DataOptions): string {
-  const { target, features = [], ignore = [], categorical = [], weights, offset } = options;
-  const mentions = [
-    target,
-    ...features,
-    ...features.flatMap((feature) => feature.split(":")),
-    ...ignore,
-    ...categorical,
-    weights,
-    offset,
-  ];
+  const { features = [] } = options;
+  const mentions = [...namedColumns(options), ...features, ...features.flatMap((feature) => feature.split(":"))];
   if (mentions.includes(name)) return name;
-  const isSame = (mention: unknown): mention is string =>
-    typeof mention === "string" && mention.toLowerCase() === name.toLowerCase();
-  return mentions.find(isSame) ?? name;
+  return mentions.find((mention) => mention.toLowerCase() === name.toLowerCase()) ?? name;
 }
 
 export async function readColumns(database: Database, options: DataOptions): Promise<SqlColumn[]> {

@@ -71,11 +71,58 @@ describe("a column of them is fitted in days", () => {
   });
 });
 
+describe.each([
+  ["in memory", (table) => table],
+  ["in a CSV", (table) => parseTable(toCsv(table))],
+])("a stray among them is shown %s", (_, form) => {
+  test.each([
+    [20240230, 0, 150, "no such date as"],
+    [99999999, 149, 150, "no such date as"],
+    [0, 0, 150, "expected a date, found"],
+    [0, 150_000, 200_000, "expected a date, found"],
+  ])("%i at %i of %i", async (cell, at, count, words) => {
+    const table = sales(count);
+    table.when[at] = cell;
+    const data = await form(table);
+    expect(failure(() => fit(data)).message).toMatch(new RegExp(`column "when": .*${words} "?${cell}`));
+  });
+});
+
+describe("months such as 202403", () => {
+  const starts = Array.from({ length: 30 }, (_, step) => Date.UTC(2023, 10 + step, 1) / 864e5);
+  const monthly = {
+    month: starts.map((day) => Math.floor(digitsOf(day) / 100)),
+    sold: starts.map((day) => 7 + 3 * (day - first)),
+  };
+  const january = 7 + 3 * (Date.UTC(2027, 0, 1) / 864e5 - first);
+
+  test("are fitted as their first days", async () => {
+    expectTrend(fit(monthly));
+    expectTrend(fit({ ...monthly, month: monthly.month.map(String) }));
+    expectTrend(fit(await parseTable(toCsv(monthly))));
+    expectTrend(runJson(["learn", "-"], toCsv(monthly)), 1e-2);
+  });
+
+  test("are predicted from, in any spelling", () => {
+    const trend = fit(monthly);
+    const month = [202701, "202701", "2027-01", 20270101];
+    expectClose(predict(trend, { month }), [january, january, january, january], 1e-9);
+    const saved = scratch("monthly.json", JSON.stringify(trend));
+    for (const text of ["month\n202701\n", '{"month":202701}\n'])
+      expectClose([Number(run(["predict", saved, "-"], text).stdout.split(",").at(-1))], [january], 1e-9);
+    expect(failure(() => predict(trend, { month: [202713] })).message).toContain("expected a date, found 202713");
+  });
+
+  test("stay numbers under a name that says nothing of time", () => {
+    expect(fit({ price: monthly.month, sold: monthly.sold }).inputs[0].kind).toBe("number");
+  });
+});
+
 describe("numbers stay numbers", () => {
   const kindOf = (table, options = {}) => fit(table, options).inputs[0].kind;
 
-  test("where one is no date", () => {
-    expect(kindOf({ when: [...when.slice(1), 20240230], sold })).toBe("number");
+  test("where only some happen to be dates", () => {
+    expect(kindOf({ population: sold.map((_, row) => 20_240_101 + 7 * row), sold })).toBe("number");
   });
 
   test("in a category", () => {

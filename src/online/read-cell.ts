@@ -1,6 +1,6 @@
 // Reads a table's cells one at a time. A cell's meaning may depend on the cells before it, never on those after.
 import { isGap, isGapAmongValues, type Meanings, readBoolean, readNumber } from "../table/cells.ts";
-import { digitsAsDate, mostDays, readDate, spellDate } from "../table/dates.ts";
+import { digitsAsDate, isSpelledInDigits, mostDays, readDate, spellDate } from "../table/dates.ts";
 import type { Label } from "../table/design.ts";
 import { badCell } from "../table/messages.ts";
 import { asNumber } from "../table/numbers.ts";
@@ -57,7 +57,7 @@ export function readCell(schema: Schema, field: Field, cell: unknown, row: numbe
       const meanings = kind === "date" ? readDate(text) : readNumber(text);
       value = meanings ? choose(schema, field, text, meanings, () => locate(row)) : readBoolean(text);
     }
-  } else if (kind === "date" && value > mostDays) value = digitsAsDate(value);
+  } else if (kind === "date" && isSpelledInDigits(value)) value = digitsAsDate(value);
   const isOtherKind =
     kind === "date"
       ? Math.abs(value) > mostDays

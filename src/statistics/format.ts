@@ -127,7 +127,7 @@ export function formatMeasures(summary: Summary): [name: string, value: string][
 export function formatConditioning({ stableRateLimit, conditionNumber }: Model): string[] {
   return [
     ...(stableRateLimit ? [`stable rate limit ${formatNumber(stableRateLimit, 4)}`] : []),
-    ...(conditionNumber ? [`condition number ${formatNumber(conditionNumber, 3)}`] : []),
+    ...(conditionNumber ? [`condition number ${formatNumber(conditionNumber, 3)} in the data's units`] : []),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { isFullBuild } from "../base/build.ts";
 import { isGap, isGapAmongValues, type Meanings, readBoolean, readNumber } from "./cells.ts";
-import { digitsAsDate, millisecondsADay, mostDays, readDate, spellDate } from "./dates.ts";
+import { digitsAsDate, isSpelledInDigits, millisecondsADay, readDate, spellDate } from "./dates.ts";
 import { PlainNumbers, plainDate } from "./plain-cells.ts";
 import type { Reading } from "./table.ts";
 
@@ -283,7 +283,7 @@ export class CellReader {
   }
 
   private found(kind: Kind, value: number, row: number, cell: unknown): number {
-    if (kind === "number" && this.kind === "date" && Math.abs(value) > mostDays) {
+    if (kind === "number" && this.kind === "date" && isSpelledInDigits(Math.abs(value))) {
       const days = digitsAsDate(value);
       if (Number.isNaN(days)) this.impossibleDate ??= { row, cell };
       return this.found("date", days || 0, row, cell);

@@ -1,6 +1,6 @@
 import type { DataOptions } from "../base/options.ts";
 import { CellReader, type Evidence, levelLimit, type Sighting } from "./cell-reader.ts";
-import { digitsAsDate, mostDays } from "./dates.ts";
+import { digitsAsDate, isSpelledInDigits, mostDays } from "./dates.ts";
 import { classifies } from "./labels.ts";
 import { show } from "./messages.ts";
 import { namedAs } from "./row-names.ts";
@@ -21,6 +21,9 @@ const valueKinds = ["number", "date", "boolean"] as const;
 const expected = { number: "a number", date: "a date", boolean: "true or false", text: "text" };
 /** Currencies of places that write a decimal point. */
 const pointCurrency = /^(?!R\$).*[$£¥₹]$/;
+const noDates = -20;
+/** Six digits spell a month far more often by chance than eight spell a date, so the column's name must agree. */
+const namedForMonths = /month|period|date|ymm?$/i;
 
 /**
  * Decides what one column is, and turns its cells into numbers, a chunk at a time and in bounded memory.
@@ -38,8 +41,8 @@ export class ColumnBuilder {
   protected reader: CellReader;
   /** Whether some values came ready-made, and so cannot have been written as text. */
   private tallied = false;
-  /** Whether its kind is still open, and every value so far is a number such as 20240305. */
-  private spellsDates: boolean;
+  /** How many numbers were such as 20240305, less two for each that was not. At `noDates` the count ends. */
+  private dateLead: number;
 
   /**
    * @param start The reading to write with, where an earlier pass has found it.
@@ -50,7 +53,7 @@ export class ColumnBuilder {
     this.options = options;
     this.settled = start !== undefined;
     this.saved = saved;
-    this.spellsDates = !start && !saved && !this.isCategory();
+    this.dateLead = start || saved || this.isCategory() ? noDates : 0;
     const { decimal = saved?.decimal, dateOrder = saved?.dateOrder } = options;
     this.reader = new CellReader(start ?? { kind: saved?.kind, decimal, dateOrder });
   }
@@ -82,9 +85,10 @@ export class ColumnBuilder {
   }
 
   private lookForDates(values: ArrayLike<number>, count: number): void {
-    for (let at = 0; at < count && this.spellsDates; at++) {
+    for (let at = 0; at < count && this.dateLead > noDates; at++) {
       const value = values[at];
-      this.spellsDates = value > mostDays ? !Number.isNaN(digitsAsDate(value)) : Number.isNaN(value);
+      const maySpell = value > mostDays || (isSpelledInDigits(value) && namedForMonths.test(this.name));
+      if (!Number.isNaN(value)) this.dateLead += maySpell && !Number.isNaN(digitsAsDate(value)) ? 1 : -2;
     }
   }
 
@@ -124,9 +128,12 @@ export class ColumnBuilder {
     return categorical?.includes(this.name) || (target === this.name && classifies(loss));
   }
 
-  /** As numbers, such dates would leap by 70 at the end of a month. A few keys in a row can look like them by chance. */
+  /**
+   * As numbers, such dates would leap by 70 at the end of a month. Read again as dates, a stray among them is shown.
+   * A few keys in a row can look like them by chance.
+   */
   private holdsDigitDates(): boolean {
-    return this.spellsDates && this.reader.counts.number > 0 && (!namedAs(this) || /da(?:te|y)/i.test(this.name));
+    return this.dateLead > 0 && (!namedAs(this) || /da(?:te|y)|month/i.test(this.name));
   }
 
   private decideKind(): Kind {

@@ -1,7 +1,7 @@
 import type { Meanings } from "./cells.ts";
 
 export const millisecondsADay = 86_400_000;
-/** Among dates, a number up to this counts days. A larger one spells its date, as 20240305 does, or is none. */
+/** No date is further from 1970 than this. */
 export const mostDays = 1e7;
 
 const months = "january february march april may june july august september october november december".split(" ");
@@ -23,7 +23,7 @@ const yearLast = layout(String.raw`(\d\d?)[-/](\d\d?)[-/](\d{4}|\d\d)`);
 const dotted = layout(String.raw`(?!\d\.\d\d?\.\d\d$|\d\d\.\d\.\d\d$)(\d\d?)\. ?(\d\d?)\. ?(\d{4}|\d\d)`);
 const dayThenName = layout(String.raw`${ordinal}[-/ ]?([a-z]{3,9})\.?,?[-/ ]?(\d{4}|\d\d)`);
 const nameThenDay = layout(String.raw`([a-z]{3,9})\.?[-/ ]${ordinal}(?:, ?|[-/ ])(\d{4}|\d\d)`);
-const unparted = /^(19\d\d|20\d\d)(\d\d)(\d\d)(?:t(\d\d)(\d\d)(\d\d)z?)?$/i;
+const unparted = /^(19\d\d|20\d\d)(\d\d)(?:(\d\d)(?:t(\d\d)(\d\d)(\d\d)z?)?)?$/i;
 const yearAndMonth = /^([12]\d{3})[-/](0[1-9]|1[0-2])$/;
 const monthAndYear = /^([a-z]{3,9}|0?[1-9]|1[0-2])[-/ ]([12]\d{3})$/i;
 
@@ -69,8 +69,8 @@ function oneMeaning(year: string, monthText: string, day: string, parts: RegExpE
 export function readDate(spelling: string): Meanings | undefined {
   if (spelling.length < 6 || spelling.length > longestDate) return undefined;
   const text = spelling.replace(/\s{2,}|[^\S ]/g, " ");
-  let parts = unparted.exec(text) ?? yearFirst.exec(text);
-  if (parts) return oneMeaning(parts[1], parts[2], parts[3], parts);
+  let parts = unparted.exec(text) ?? yearFirst.exec(text) ?? yearAndMonth.exec(text);
+  if (parts) return oneMeaning(parts[1], parts[2], parts[3] ?? "1", parts);
   parts = yearLast.exec(text);
   if (parts) {
     const time = timeOfDay(parts);
@@ -80,13 +80,16 @@ export function readDate(spelling: string): Meanings | undefined {
   if (parts) return oneMeaning(parts[3], parts[2], parts[1], parts);
   parts = nameThenDay.exec(text);
   if (parts) return oneMeaning(parts[3], parts[1], parts[2], parts);
-  parts = yearAndMonth.exec(text);
-  if (parts) return oneMeaning(parts[1], parts[2], "1", parts);
   parts = monthAndYear.exec(text);
   return parts ? oneMeaning(parts[2], parts[1], "1", parts) : undefined;
 }
 
-/** The days from 1970-01-01 of a number such as 20240305, or NaN. */
+/** Among dates a number counts days, unless it is of a size to spell a date or a month, as 20240305 and 202403 do. */
+export function isSpelledInDigits(value: number): boolean {
+  return value > mostDays || (value >= 190_000 && value < 210_000);
+}
+
+/** The days from 1970-01-01 of a number such as 20240305 or 202403, or NaN. */
 export function digitsAsDate(value: number): number {
   return readDate(`${value}`)?.first ?? Number.NaN;
 }

@@ -1,4 +1,5 @@
 // From what is known of a table's columns to its design. Nothing here reads rows, so it serves a database too.
+import { isFullBuild } from "../base/build.ts";
 import type { DataOptions, LossName } from "../base/options.ts";
 import type { Selection } from "./choose-columns.ts";
 import type { Description, Design, Input, Label } from "./design.ts";
@@ -78,6 +79,12 @@ function noteLookalikes({ name, levels = [] }: Input): string[] {
   return [];
 }
 
+/** Among codes such as EU and AS, the gaps may be North America, or Namibia. */
+function noteTwoLetterCodes({ name, levels, missingCount }: Column): string[] {
+  if (missingCount === 0 || levels.length === 0 || !levels.every((level) => /^[A-Z]{2}$/.test(level))) return [];
+  return [`NA counts as missing. If it is one of the codes in ${show(name)}, spell it another way, such as NAM.`];
+}
+
 /** Notes on what a reader of the coefficients could otherwise get wrong. */
 function describeInputs(inputs: readonly Input[], used: readonly Column[]): string[] {
   const notes = inputs
@@ -87,6 +94,7 @@ function describeInputs(inputs: readonly Input[], used: readonly Column[]): stri
         `Column ${show(input.name)} is constant: its only level is ${show(spellLevel(input, input.levels?.[0] ?? ""))}.`,
     );
   notes.push(...inputs.flatMap(noteLookalikes));
+  if (isFullBuild) notes.push(...used.flatMap(noteTwoLetterCodes));
   const percents = used.filter(({ percent }) => percent).map(({ name }) => show(name));
   if (percents.length > 0) notes.push(`Percentages in ${listSome(percents)} count as written: 12% is 12.`);
   return notes;

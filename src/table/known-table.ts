@@ -1,7 +1,7 @@
 import { zeros } from "../base/vector.ts";
 import type { Cells } from "./arrow.ts";
 import { isGap, isGapAmongValues, type Meanings, readBoolean, readNumber } from "./cells.ts";
-import { mostDays, readDate, spellDate } from "./dates.ts";
+import { isSpelledInDigits, mostDays, readDate, spellDate } from "./dates.ts";
 import { findColumn } from "./find-column.ts";
 import { badCell, locateRow } from "./messages.ts";
 import { isTyped, type NamedCells, namedCells, pick, type Row } from "./named-cells.ts";
@@ -44,7 +44,7 @@ function readValues(cells: ArrayLike<unknown>, reading: Reading, into: Float64Ar
     if (
       typeof cell === "string"
         ? Number.isNaN(value) || isDate || (cell.includes(".") && (!settled || other === "first"))
-        : value > limit
+        : isDate && isSpelledInDigits(value)
     ) {
       const text = `${cell}`.trim();
       const meanings = isDate ? readDate(text) : readNumber(text);

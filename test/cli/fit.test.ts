@@ -39,7 +39,7 @@ describe("the text", () => {
     ]);
     expect(stdout).toMatch(/^ +0 +\S+ +4 +1$/m);
     expect(stdout).toMatch(
-      /Stopped after 3 epochs of batch at rate 0\.001.*limit 0\.001018, condition number \d+\.\n$/,
+      /Stopped after 3 epochs of batch at rate 0\.001.*limit 0\.001018, condition number \d+ in the data's units\.\n$/,
     );
   });
 

@@ -53,7 +53,7 @@ test("the left side names the link and the class", () => {
 test("the ending of a descent gives the stable limit and the condition number", () => {
   const run = { rows: 23, objective: 834.5, epochs: 300, stableRateLimit: 0.00101832, conditionNumber: 226.4 };
   expect(formatEnding({ ...run, method: "batch", status: "stopped", rate: 0.001 })).toBe(
-    "Stopped after 300 epochs of batch at rate 0.001 on 23 rows: objective 834.5, stable rate limit 0.001018, condition number 226.",
+    "Stopped after 300 epochs of batch at rate 0.001 on 23 rows: objective 834.5, stable rate limit 0.001018, condition number 226 in the data's units.",
   );
   expect(formatEnding({ ...run, method: "exact", status: "converged" })).toBe(
     "Solved exactly on 23 rows: objective 834.5.",

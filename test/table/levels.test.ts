@@ -22,3 +22,9 @@ test("classes that may be one, typed two ways, are pointed out", () => {
   const { notes } = fit({ x: [1, 2, 3, 4, 5, 6], won: ["yes", "no", "Yes", "no", "yes", "Yes"] }, { l2: 1 });
   expect(notes.join()).toContain('Column "won" has both "Yes" and "yes"');
 });
+
+test("a note says that NA is missing, where it may be a region's code", () => {
+  const notesOf = (levels) => fit({ region: [...levels, "NA", ...levels, "NA"], y }).notes.join();
+  expect(notesOf(["EU", "AS"])).toContain('NA counts as missing. If it is one of the codes in "region"');
+  expect(notesOf(["east", "west"])).not.toContain("NA counts");
+});

@@ -11,7 +11,6 @@ import { type Field, isSorted } from "../../online/schema.ts";
 import type { LearnerState } from "../../online/state.ts";
 import { formatCount } from "../../statistics/format.ts";
 import { chooseColumns, namedColumns } from "../../table/choose-columns.ts";
-import { findColumn } from "../../table/find-column.ts";
 import type { SparseMatrix } from "../../table/input.ts";
 import { badData, badOption, show } from "../../table/messages.ts";
 import { whyNoFeature } from "../../table/row-names.ts";
@@ -71,17 +70,17 @@ function begin(options: LearnerOptions, { data, labels }: Batch, notes: string[]
   if (labels) return createLearner(options);
   const table = data as Table;
   const { columns, rowCount } = table;
-  const { ignore = [], categorical, weights, offset, features } = options;
-  for (const name of ignore) findColumn(columns, name, "bad-option");
-  const target =
-    options.target ??
-    columns.findLast(
-      ({ name, missingCount }) => missingCount < rowCount && ![...ignore, weights, offset].includes(name),
-    )?.name;
-  if (features) return createLearner({ ...options, target });
-  const chosen = chooseColumns(columns, rowCount, { target, ignore, categorical, weights, offset }, (column) =>
-    whyNoFeature(table, column),
+  const { ignore, categorical, weights, offset, features } = options;
+  // Named features are the learner's to find, since one may first turn up in a later row.
+  const choice = features ? { features: [] } : { categorical };
+  const chosen = chooseColumns(
+    columns,
+    rowCount,
+    { target: options.target, ignore, weights, offset, ...choice },
+    (column) => whyNoFeature(table, column),
   );
+  const target = columns[chosen.target].name;
+  if (features) return createLearner({ ...options, target });
   notes.push(...chosen.notes);
   const used = [chosen.target, chosen.weights, chosen.offset, ...chosen.effects.flat()];
   const unused = columns.filter((_, column) => !used.includes(column));

@@ -169,7 +169,12 @@ export function* runMethod(run: Run): Task<Outcome> {
   const notes = new Set<string>();
   const standardOf = (evaluation: Evaluation): Evaluation => evaluation.original ?? evaluation;
   const parametersOf = ({ point }: Evaluation): Float64Array => (rate === undefined ? scaling.toUser(point) : point);
-  let hasProbed = isNewton(method) || !judge.mayRunAway || !problem.hasMatrix;
+  const mayScout = !isNewton(method) && problem.hasMatrix;
+  const scout = (on: Problem, tolerance?: number): Task<Outcome> =>
+    runMethod({ problem: on, method: "newton", options: { offset: options.offset, tolerance, signal }, description });
+  let hasProbed = !mayScout || !judge.mayRunAway;
+  const hasFewCorners = losses[problem.parts.loss].needsPenalty && problem.work < cheapWork;
+  let lowest: number | undefined;
 
   function* judgeAt(current: Evaluation, epoch: number, isLast: boolean): Task<Verdict> {
     const verdict = yield* judge.verdict(standardOf(current), epoch, isLast, !isNewton(method));
@@ -178,14 +183,16 @@ export function* runMethod(run: Run): Task<Outcome> {
     const isWorthIt = epoch >= 32 || (isEnding && (verdict !== "far" || problem.work < cheapWork));
     if (!hasProbed && isWorthIt && epoch > 0) {
       hasProbed = true;
-      yield* runMethod({
-        problem,
-        method: "newton",
-        options: { offset: options.offset, tolerance: 1e-4, signal },
-        description,
-      });
+      yield* scout(problem, 1e-4);
     }
-    return verdict;
+    if (verdict === "far" || !mayScout || !hasFewCorners || judge.goal.measure !== "objective") return verdict;
+    // Among few rows, one that leaves the margin can open a long way down that no curvature foretells.
+    if (lowest === undefined) {
+      const fresh = problem.with({ delta: problem.parts.delta });
+      lowest = fresh.trueValue((yield* scout(fresh)).standard);
+    }
+    const excess = problem.trueValue(standardOf(current)) - lowest;
+    return excess > 0.97 * judge.goal.promise * lowest + 1e-11 ? "far" : verdict;
   }
 
   function describe(current: Evaluation, previous: Evaluation, epoch: number): Step {

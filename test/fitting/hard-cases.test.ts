@@ -157,6 +157,14 @@ test("a hinge fit does not settle where a whole class sits in the corner", () =>
   expect(fit(x, y, options).objective).toBeLessThan(value * (1 + 1e-4));
 });
 
+test("momentum does not stop short where a row is about to leave the margin", () => {
+  const { x, y, options, best } = JSON.parse(
+    readFileSync(new URL("../fixtures/hinge-by-momentum.json", import.meta.url), "utf8"),
+  );
+  const valueAt = (parameters) => plainObjective(x, y, options, parameters).value;
+  expect(valueAt(parametersOf(fit(x, y, options))) / valueAt([best]) - 1).toBeLessThan(1e-4);
+});
+
 describe("separable classes under a penalty that barely bites", () => {
   // Each `best` was found by a barrier method that shares nothing with the solvers.
   const cases = JSON.parse(readFileSync(new URL("../fixtures/barely-penalised.json", import.meta.url), "utf8"));

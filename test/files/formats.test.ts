@@ -18,6 +18,7 @@ describe("JSON", () => {
       "an object of columns": '{"x":[1,null],"town":["Leeds","York"]}',
       "a list of lists": '[["x","town"],[1,"Leeds"],[null,"York"]]',
       "a reply around a list": '{"count":2,"tags":["a"],"data":[{"x":"1","town":"Leeds"},{"x":"NA","town":"York"}]}',
+      "a reply around columns": '{"zone":"GMT","units":{"x":"m"},"daily":{"x":[1,null],"town":["Leeds","York"]}}',
       "pandas's columns": '{"x":{"0":1,"1":null},"town":{"0":"Leeds","1":"York"}}',
       "pandas's index": '{"0":{"x":1,"town":"Leeds"},"1":{"x":null,"town":"York"}}',
       "pandas's split": '{"columns":["x","town"],"index":[0,1],"data":[[1,"Leeds"],[null,"York"]]}',
@@ -27,6 +28,20 @@ describe("JSON", () => {
     }),
   )("reads %s, whichever of the two formats it is called", async (_, text) => {
     for (const format of [undefined, "json", "jsonl"]) expect(await read(text, { format })).toEqual(expected);
+  });
+
+  it.each([
+    '[{"ads":1,"2024":3,"2023":4}]',
+    '{"ads":1,"2024":3,"2023":4}\n{"ads":2,"2024":5,"2023":6}\n',
+    '{"ads":[1],"2024":[3],"2023":[4]}',
+    '{"ads":{"0":1},"2024":{"0":3},"2023":{"0":4}}',
+  ])("keeps keys that are numbers in their places in %j", async (text) => {
+    const table = await parseTable(text);
+    expect(table.columns.map(({ name }, column) => [name, table.read(column, 0, 1)[0]])).toEqual([
+      ["ads", 1],
+      ["2024", 3],
+      ["2023", 4],
+    ]);
   });
 
   it("mends nothing inside a string", async () => {

@@ -171,6 +171,16 @@ describe("the header", () => {
     ["may repeat a name", "x,x,x_2\n1,2,3\n", { x: [1], x_3: [2], x_2: [3] }],
     ["may leave a name out", ",y\n0,3\n1,5\n", { column1: [0, 1], y: [3, 5] }],
     ["may be years", "land,2019,2020\nUK,3,4\nUS,5,6\n", { land: ["UK", "US"], 2019: [3, 5], 2020: [4, 6] }],
+    [
+      "may be years that count up, above amounts of their size",
+      "land,2019,2020\nUK,1900,2500\nUS,2200,1500\n",
+      { land: ["UK", "US"], 2019: [1900, 2200], 2020: [2500, 1500] },
+    ],
+    [
+      "is absent where every row has years",
+      "a,2019,2020\nb,2001,2005\n",
+      { column1: ["a", "b"], column2: [2019, 2001], column3: [2020, 2005] },
+    ],
     ["may be pandas's numbers", "0,1,2\n0.5,3,4\n1.5,5,6\n", { 0: [0.5, 1.5], 1: [3, 5], 2: [4, 6] }],
     ["may start with #", "#,y\n1,3\n2,5\n", { "#": [1, 2], y: [3, 5] }],
     ["may start with # and a space", "# of rooms,y\n1,3\n2,5\n", { "# of rooms": [1, 2], y: [3, 5] }],

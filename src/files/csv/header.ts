@@ -38,9 +38,14 @@ function hasNumbersForNames([first, ...body]: readonly TextRecord[], valueColumn
   }
   const isYear = (cell: string): boolean => /^(?:19|20)\d\d$/.test(cell);
   const isPeriod = (cell: string): boolean => isYear(cell) || /^\d{4}-\d\d/.test(cell);
+  const [own, ...below] = [first, ...body].map(({ cells }) => valueColumns.map((column) => cells[column]));
+  const likeThem = below.flat().filter(isPeriod).length;
+  // An amount can look like a year by chance, which is less likely of a whole row that counts up.
+  const countsUp = own.length > 1 && own.every((cell, place) => +cell === +own[0] + place);
   return (
     (valueColumns.length > 2 || valueColumns.length < first.cells.length) &&
-    valueColumns.every((column) => isPeriod(first.cells[column]) && !body.some((row) => isPeriod(row.cells[column])))
+    own.every(isPeriod) &&
+    likeThem <= (countsUp ? (own.length * below.length) / 2 : 0)
   );
 }
 

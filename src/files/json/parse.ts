@@ -40,12 +40,25 @@ export function keepDigits(text: string): string {
   );
 }
 
-/** How a text spells each of its keys, which may be with escapes. */
+/** The keys in a text, each as it is spelled there, which may be with escapes. */
+function* spelledKeys(text: string): Generator<string> {
+  for (const [, key, colon] of text.matchAll(new RegExp(`(${quoted.source})(\\s*:)?`, "g"))) if (colon) yield key;
+}
+
 export function keySpellings(text: string): Map<string, string> {
-  const keys = new Set(
-    Array.from(text.matchAll(new RegExp(`(${quoted.source})(\\s*:)?`, "g")), ([, key, colon]) => colon && key),
-  );
-  return new Map([...keys].flatMap((key) => (key ? [[parseKey(key), key]] : [])));
+  return new Map(Array.from(new Set(spelledKeys(text)), (key) => [parseKey(key), key]));
+}
+
+/** An object's keys in the order of its text. JavaScript would put those such as "2024" first. */
+export function keysInOrder(object: object, text: string): string[] {
+  const keys = Object.keys(object);
+  if (!/^\d+$/.test(keys[0])) return keys;
+  const met = new Set<string>();
+  for (const spelled of spelledKeys(text)) {
+    const key = parseKey(spelled);
+    if (Object.hasOwn(object, key) && met.add(key).size === keys.length) return [...met];
+  }
+  return keys;
 }
 
 function parseKey(key: string): string {

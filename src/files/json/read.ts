@@ -99,7 +99,7 @@ class LineReader {
     }
     for (let start = 0; start < rows.length; start += chunkRows) {
       const some = Float64Array.from(places.slice(start, start + chunkRows));
-      yield dealer.deal(rows.slice(start, start + chunkRows), some, "Line", whole);
+      yield dealer.deal(rows.slice(start, start + chunkRows), text, some, "Line", whole);
     }
     if (whole || dealer.hasLists || dealer.names.length === this.keys.length) return;
     const spellings = keySpellings(text);
@@ -110,11 +110,11 @@ class LineReader {
 function* documentChunks({ source, options }: Host, text: string, demand: Demand): Generator<Chunk> {
   const document = parse(keepDigits(text), 1);
   if (document === undefined) throw badFile(`${source.name} is empty.`);
-  const { rows, header } = findRows(document, source.name);
+  const { rows, header } = findRows(document, text, source.name);
   const dealer = new RowDealer(demand, header ?? options.header);
   for (let start = 0; start < rows.length; start += chunkRows) {
     const some = rows.slice(start, start + chunkRows);
-    yield dealer.deal(some, countFrom(start + (header ? 0 : 1), some.length), "Row", rows.length <= chunkRows);
+    yield dealer.deal(some, text, countFrom(start + (header ? 0 : 1), some.length), "Row", rows.length <= chunkRows);
   }
 }
 

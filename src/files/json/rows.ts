@@ -3,6 +3,7 @@ import { counted, show } from "../../table/messages.ts";
 import { type Chunk, type Demand, distinctNames } from "../chunk.ts";
 import { isWord } from "../csv/cells.ts";
 import { badFile, checkColumnCount, tooLarge } from "../limits.ts";
+import { keysInOrder } from "./parse.ts";
 
 /** Turns rows, which are objects or lists, into chunks. A key that a row lacks is a missing cell. */
 export class RowDealer {
@@ -19,7 +20,8 @@ export class RowDealer {
     this.header = header;
   }
 
-  deal(rows: unknown[], places: Float64Array, unit: Chunk["unit"], whole: boolean): Chunk {
+  /** `text` is what the rows were parsed from. */
+  deal(rows: unknown[], text: string, places: Float64Array, unit: Chunk["unit"], whole: boolean): Chunk {
     const { names, positions } = this;
     const [first] = rows;
     if (this.hasLists === undefined && Array.isArray(first)) {
@@ -27,7 +29,10 @@ export class RowDealer {
       checkColumnCount(first.length);
       const isHeader = this.header ?? first.every((cell) => typeof cell === "string" && (!cell || isWord(cell)));
       for (const name of distinctNames(first.map((cell) => (isHeader ? String(cell) : "")))) names.push(name);
-      if (isHeader) return this.deal(rows.slice(1), places.subarray(1), unit, whole);
+      if (isHeader) return this.deal(rows.slice(1), text, places.subarray(1), unit, whole);
+    } else if (this.hasLists === undefined && isRecord(first)) {
+      for (const name of keysInOrder(first, text)) positions.set(name, names.push(name) - 1);
+      checkColumnCount(names.length);
     }
     if (rows.length > 0) this.hasLists ??= false;
     const columns = names.map(() => new Array<unknown>(rows.length));
@@ -75,11 +80,15 @@ export class RowDealer {
   }
 }
 
-/** The rows of a document: a list, an object of columns, one of pandas's forms, or an object around one list of rows. */
-export function findRows(document: unknown, name: string): { rows: unknown[]; header?: boolean } {
+function holdsColumns(value: unknown): boolean {
+  const lists = isRecord(value) ? Object.values(value) : [];
+  return lists.length > 1 && lists.every((list) => Array.isArray(list) && Object(list[0]) !== list[0]);
+}
+
+/** The rows of a document: a list, an object of columns, one of pandas's forms, or an object around one table. */
+export function findRows(document: unknown, text: string, name: string): { rows: unknown[]; header?: boolean } {
   if (Array.isArray(document)) return { rows: document };
   const parts = isRecord(document) ? document : {};
-  const names = Object.keys(parts);
   const values = Object.values(parts);
   if (Array.isArray(parts.columns) && Array.isArray(parts.data) && Array.isArray(parts.data[0])) {
     return { rows: [parts.columns, ...parts.data], header: true };
@@ -87,21 +96,25 @@ export function findRows(document: unknown, name: string): { rows: unknown[]; he
   const wrapped = values.filter((value) => Array.isArray(value) && (isRecord(value[0]) || isList(value[0])));
   if (wrapped.length === 1) return { rows: wrapped[0] as unknown[] };
   if (wrapped.length === 0 && values.length > 0) {
-    if (values.every(Array.isArray)) {
-      const odd = values.findIndex(({ length }) => length !== values[0].length);
+    const names = keysInOrder(parts, text);
+    const columns = names.map((key) => parts[key]);
+    if (columns.every(Array.isArray)) {
+      const odd = columns.findIndex(({ length }) => length !== columns[0].length);
       if (odd < 0)
-        return { rows: [names, ...values[0].map((_, row) => values.map((cells) => cells[row]))], header: true };
+        return { rows: [names, ...columns[0].map((_, row) => columns.map((cells) => cells[row]))], header: true };
       throw badFile(
-        `Column ${show(names[odd])} has ${counted(values[odd].length, "value")}, but ${show(names[0])} has ${values[0].length}.`,
+        `Column ${show(names[odd])} has ${counted(columns[odd].length, "value")}, but ${show(names[0])} has ${columns[0].length}.`,
       );
     }
-    if (values.every(isRecord)) {
+    if (columns.every(isRecord)) {
       if (names.every((key) => /^\d+$/.test(key))) return { rows: values };
-      const keys = Object.keys(values[0]);
+      const keys = Object.keys(columns[0]);
       if (keys.every((key) => /^\d+$/.test(key))) {
-        return { rows: [names, ...keys.map((key) => values.map((cells) => cells[key]))], header: true };
+        return { rows: [names, ...keys.map((key) => columns.map((cells) => cells[key]))], header: true };
       }
     } else if (values.every((value) => typeof value !== "object" || value === null)) return { rows: [parts] };
+    const inner = values.filter(holdsColumns);
+    if (inner.length === 1) return findRows(inner[0], text, name);
   }
   throw badFile(`${name} holds no table. Expected a list of objects, or an object of columns.`);
 }

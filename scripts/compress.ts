@@ -16,11 +16,16 @@ function withAliases(code: string): string {
   return declarations.join("") + code.replace(builtIns, alias);
 }
 
+/** Plain templates say the same as `String.raw` does, and terser can join them. */
+function withPlainTemplates(code: string): string {
+  return code.replace(/String\.raw(`[^`]*`)/g, (_, template) => template.replaceAll("\\", "\\\\"));
+}
+
 const gramLength = 4;
 /** gzip spells a repeat in fewer bits the nearer it is. At this many characters away, one counts for half. */
 const reach = 4000;
-/** These take about six seconds, and twice as many save only a few more bytes. */
-const moves = 1500;
+/** These take about twelve seconds, and twice as many save under 100 more bytes. */
+const moves = 3000;
 
 /** An order in which each text is the one most like those just before it. */
 function likeWithLike(texts: string[]): number[] {
@@ -113,7 +118,7 @@ export function compress(chunkName: string, entryNames: string[]): Rolldown.Plug
     name: "compress",
     async renderChunk(source, { name }) {
       if (name !== chunkName) return null;
-      const { code = "" } = await minify(withAliases(source), {
+      const { code = "" } = await minify(withPlainTemplates(withAliases(source)), {
         module: true,
         // An inlined function's variables take new names in every bundler, and no longer repeat those of its like.
         compress: {

@@ -33,6 +33,7 @@ describe("a column of them is fitted in days", () => {
     ["Arrow's long integers", () => tableFromArrays({ when: BigInt64Array.from(when, BigInt), sold })],
     ["cells with gaps", () => rowsOf([null, "NA", ...when.slice(2)])],
     ["cells with a time", () => rowsOf(when.map((digits) => `${digits}T000000`))],
+    ["numbers with a time", () => rowsOf(when.map((digits) => digits * 1e6))],
     ["CSV", () => parseTable(toCsv({ when, sold }))],
     ["a long CSV", () => parseTable(toCsv(sales(200_000)))],
     [
@@ -86,6 +87,13 @@ describe.each([
     const data = await form(table);
     expect(failure(() => fit(data)).message).toMatch(new RegExp(`column "when": .*${words} "?${cell}`));
   });
+});
+
+test.each([
+  [20240101235800, 20240101235900, 20240102000000, 20240102000100],
+  [202401012358, 202401012359, 202401020000, 202401020001],
+])("times such as %i are a minute apart across midnight", (...time) => {
+  expectClose(fit({ time, y: [1, 2, 3, 4] }).coefficients, [1440], 1e-7);
 });
 
 describe("months such as 202403", () => {

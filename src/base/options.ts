@@ -1,3 +1,5 @@
+export const dateOrders = ["dmy", "mdy", "ymd"] as const;
+
 export const lossNames = ["squared", "huber", "logistic", "hinge", "squared-hinge", "poisson", "gamma"] as const;
 
 /**
@@ -92,8 +94,8 @@ export interface DataOptions<Name extends string = string> {
   loss?: LossName;
   /** `false` forces the fit through the origin. */
   intercept?: boolean;
-  /** Settles dates such as 01/02/2024. */
-  dateOrder?: "dmy" | "mdy";
+  /** Settles dates such as 01/02/2024 and 24-01-15. */
+  dateOrder?: (typeof dateOrders)[number];
   /** The decimal mark. Settles numbers such as 1,234. */
   decimal?: "." | ",";
 }

@@ -1,10 +1,12 @@
+import { isFullBuild } from "./build.ts";
+
 const slabLength = 8192;
 let slab: ArrayBuffer | undefined;
 let used = 0;
 
 /** A new vector of zeros. Short ones share a buffer, since making a buffer costs more than a small fit's arithmetic. */
 export function zeros(length: number): Float64Array {
-  if (length > slabLength / 8) return new Float64Array(length);
+  if (!isFullBuild || length > slabLength / 8) return new Float64Array(length);
   if (!slab || used + length > slabLength) {
     slab = new ArrayBuffer(slabLength * 8);
     used = 0;

@@ -48,7 +48,7 @@ export const readingFlags = {
   noHeader: ["--no-header", "the first row is data"],
   encoding: ["--encoding <name>", "such as shift_jis; UTF-8, UTF-16 and Windows-1252 need none"],
   zeroBased: ["--zero-based", "LIBSVM indices count from 0 (default: only if index 0 occurs)"],
-  dateOrder: ["--date-order <order>", "dmy or mdy: settles dates such as 01/02/2024"],
+  dateOrder: ["--date-order <order>", "dmy, mdy or ymd: settles dates such as 01/02/2024"],
   decimal: ["--decimal <mark>", '"." or ",": settles numbers such as 1,234'],
 } satisfies Record<string, Flag>;
 

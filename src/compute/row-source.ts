@@ -95,7 +95,7 @@ export class RowSource {
       combine === "serial" ? 0 : Math.max((16 * plan.length) / plan.work, Math.sqrt(plan.length)),
     );
     const { sample, parameters, delta = 0 } = request as Partial<requests.LossRequest>;
-    let schedule = sample ? sampled(rows, size, sample) : inOrder(rows, size);
+    let schedule = isFullBuild && sample ? sampled(rows, size, sample) : inOrder(rows, size);
     if (request.kind === "epoch")
       schedule = shuffled(rows, size, request.seed, request.state[layout.IS_ANCHORED] === 1);
     const lists: Pass["lists"] = plan.lists ?? [];

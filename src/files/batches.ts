@@ -3,12 +3,13 @@ import { modelReadings } from "../model/model-rows.ts";
 import { spellDate } from "../table/dates.ts";
 import type { SparseMatrix } from "../table/input.ts";
 import { asNumber } from "../table/numbers.ts";
-import type { Reading, Table } from "../table/table.ts";
+import type { Table } from "../table/table.ts";
 import { type Contents, openContents } from "./bytes/open.ts";
 import { type Batching, type Chunk, type ChunkColumn, cellAt, type Demand, type Mode, sliceColumn } from "./chunk.ts";
 import { countFromZero, knownBase, readLibsvm, zeroIndex } from "./formats/libsvm.ts";
 import type { Host } from "./host.ts";
 import { cellOptions, readChunks } from "./open.ts";
+import type { KnownReading } from "./store/file-column.ts";
 import { Storage } from "./store/storage.ts";
 import { TableBuilder } from "./store/table-builder.ts";
 
@@ -79,7 +80,9 @@ async function* tableBatches(host: Host, contents: Contents, plan: Batching): As
   const { model, weights } = host.options;
   const options = cellOptions(host.options);
   // What one batch shows of a column holds for those after it.
-  const known = new Map<string, Reading>(options.readings?.map((reading) => [reading.name, reading]));
+  const known = new Map<string, KnownReading>(
+    (plan.readings ?? options.readings)?.map((reading) => [reading.name, reading]),
+  );
   const modes: Mode[] = [];
   const required = host.needed ?? (model && modelReadings(model).map(({ name }) => name));
   const needed = new Set(host.needed ?? [...known.keys(), weights, model?.target, model?.weights]);
@@ -87,10 +90,11 @@ async function* tableBatches(host: Host, contents: Contents, plan: Batching): As
   const canSkip = contents.format === "csv" || contents.format === "tsv";
   let wanted: boolean[] = [];
   let asked: Mode[] = [];
-  const demand: Demand = (names) => {
-    // With an input missing, every name is kept, for the message that offers the nearest.
+  const demand: Demand = (names, whole) => {
+    // With an input missing, every name is kept, for the message that offers the nearest. A small file is read whole,
+    // since its other columns may label subtotals or show how it is written.
     const present = new Set(names);
-    const isNarrowed = required?.every((name) => present.has(name));
+    const isNarrowed = !whole && required?.every((name) => present.has(name));
     wanted = names.map((name) => !isNarrowed || needed.has(name));
     asked = names.map((name, column) => {
       if (!wanted[column]) return canSkip ? "skip" : "cells";
@@ -118,10 +122,17 @@ async function* tableBatches(host: Host, contents: Contents, plan: Batching): As
       if (asked[at] !== "cells" && column && "codes" in column) modes[at] = builder.modeAfter(at, asked[at]);
     }
     const data = builder.table();
+    const { chosen } = builder;
     for (const { name, kind, decimal, dateOrder, missingCount } of data.columns) {
       const before = known.get(name);
       if (missingCount === data.rowCount) continue;
-      known.set(name, { name, kind, decimal: decimal ?? before?.decimal, dateOrder: dateOrder ?? before?.dateOrder });
+      known.set(name, {
+        name,
+        kind,
+        decimal: decimal ?? before?.decimal,
+        dateOrder: dateOrder ?? before?.dateOrder,
+        isBinding: before?.isBinding || chosen.has(name),
+      });
     }
     const cells = (row: number): string[] => columns().map((column) => spell(cellAt(column, row)));
     const header = [...(chunk.header ?? chunk.names)];

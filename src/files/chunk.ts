@@ -1,5 +1,6 @@
 import type { Hint } from "../table/column-builder.ts";
 import { readyCell } from "../table/ready-cell.ts";
+import type { Reading } from "../table/table.ts";
 
 /**
  * How a column is wanted: not at all, as its cells, or as numbers if all are plain ones with this decimal mark. A #
@@ -69,6 +70,8 @@ export type Demand = (names: readonly string[], whole?: boolean, label?: number)
 
 /** What a reader of batches asks for. Its chunks are short, and no column comes apart from the others. */
 export interface Batching {
+  /** How earlier files' columns were read, where there is no model to tell. */
+  readings?: readonly Reading[];
   /** Whether a batch is done with before the next is asked for, so that it need be no copy. */
   isBrief?: boolean;
   /** Whether to give delimited text's `echo`. */

@@ -1,4 +1,12 @@
-import { descentMethods, type FitOptions, isStochastic, lossNames, methodNames, otherNames } from "../base/options.ts";
+import {
+  dateOrders,
+  descentMethods,
+  type FitOptions,
+  isStochastic,
+  lossNames,
+  methodNames,
+  otherNames,
+} from "../base/options.ts";
 import { isList, isRecord } from "../table/input.ts";
 import { badOption, show } from "../table/messages.ts";
 import { nearestName } from "../table/nearest-name.ts";
@@ -48,7 +56,7 @@ function makeRules(): Record<keyof FitOptions, Rule> {
     classWeight: oneOf("balanced"),
     loss: oneOf(...lossNames),
     intercept: flag,
-    dateOrder: oneOf("dmy", "mdy"),
+    dateOrder: oneOf(...dateOrders),
     decimal: oneOf(".", ","),
     hidden: [
       (value) => Array.isArray(value) && value.length,

@@ -68,7 +68,7 @@ function goalOf(run: Run): Goal {
   }
   if (tolerance !== undefined) return { measure: "coefficients", promise: tolerance, aim: tolerance / 2 };
   const isSmooth = isNewton(method) && problem.hasMatrix && !losses[problem.parts.loss].isPiecewise && !problem.lasso;
-  if (isSmooth && !isCheap && !isStepwise(run) && !problem.parts.costs.isRemote) {
+  if (isFullBuild && isSmooth && !isCheap && !isStepwise(run) && !problem.parts.costs.isRemote) {
     return { measure: "coefficients", promise: 1e-6, aim: 1e-7, leap: 2e-5 };
   }
   const isQuick = isCheap && problem.hasMatrix && (isNewton(method) || problem.parts.quadratic !== undefined);
@@ -140,7 +140,7 @@ function* untuned(run: Run, judge: Judge, notes: Set<string>): Task<Pick<Course<
   let sampled: Evaluation | undefined;
   if (isNewton(method) && problem.hasMatrix && !parts.quadratic) {
     const isCold = !given && !run.warm && options.epochs !== 0 && options.method !== "newton";
-    sampled = isCold ? yield* sampledStart(problem, point) : undefined;
+    sampled = isFullBuild && isCold ? yield* sampledStart(problem, point) : undefined;
     point = sampled?.point ?? point;
     const curvature =
       sampled?.curvature ?? (isCold && problem.curvatureCost > 4 ? problem.expectedCurvature() : undefined);

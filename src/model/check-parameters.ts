@@ -1,5 +1,5 @@
 import { FallLineError } from "../base/error.ts";
-import { lossNames } from "../base/options.ts";
+import { dateOrders, lossNames } from "../base/options.ts";
 import type { Factor, Input } from "../table/design.ts";
 import { isRecord } from "../table/input.ts";
 import { classifies } from "../table/labels.ts";
@@ -29,7 +29,7 @@ function isInput(input: Input | undefined): boolean {
   const { levels, mean = 0, decimal = ".", dateOrder = "dmy" } = input;
   const isLevel = input.kind === "date" ? (level: unknown) => Math.abs(level as number) <= 1e8 : isLabel;
   const levelsHold = levels === undefined || (listOf(levels, isLevel) && levels.length > 0 && !("mean" in input));
-  return levelsHold && Number.isFinite(mean) && [".", ","].includes(decimal) && ["dmy", "mdy"].includes(dateOrder);
+  return levelsHold && Number.isFinite(mean) && [".", ","].includes(decimal) && dateOrders.includes(dateOrder);
 }
 
 /**

@@ -11,6 +11,7 @@ import { sparseMatrix } from "../table/sparse-matrix.ts";
 import type { Reading, Table } from "../table/table.ts";
 import { tableRows } from "../table/table-rows.ts";
 import { spellLevel } from "../table/terms.ts";
+import { checkUnit } from "../table/units.ts";
 
 /**
  * Options of `predict`.
@@ -70,9 +71,16 @@ function nameColumns(data: unknown, inputs: readonly Input[]): object {
 }
 
 /** Refuses a column that was typed without the model, and not as the model needs it. */
-function checkColumn({ columns }: Table, input: Input): void {
-  const { name, kind, problem } = columns[findColumn(columns, input.name, "bad-data")];
+function checkColumn(table: Table, input: Input): void {
+  const column = findColumn(table.columns, input.name, "bad-data");
+  const { name, kind, problem, unit } = table.columns[column];
   if (problem) throw badData(problem);
+  if (unit !== input.unit) {
+    // A column is written in one way, so its first rows tell.
+    table.read(column, 0, Math.min(table.rowCount, 1e4)).forEach((value, row) => {
+      if (value) checkUnit(input, unit, value, row, table.locate);
+    });
+  }
   if (!input.levels && (kind === "text" || (kind === "date" && input.kind !== "date")))
     throw badData(`Column ${show(name)} holds ${kind === "text" ? "text" : "dates"}, where ${input.kind}s are needed.`);
 }
@@ -99,7 +107,9 @@ export function modelRows(
   const resolve = (outcome: Outcomes["target"], count: number) =>
     typeof outcome === "function" ? outcome(count) : outcome;
   const isPlain =
-    !saved || (saved.length === savedTerms?.length && saved.every(({ name }, place) => name === features[place]));
+    !saved ||
+    (saved.length === savedTerms?.length &&
+      saved.every(({ name, unit }, place) => name === features[place] && unit !== "%"));
   const named = isTable(data) || (!isPlain && !(isList(data) && data.length === 0));
 
   if (named) {

@@ -10,10 +10,10 @@ export interface EngineState {
   rule: SecondOrderState | PerColumnState;
 }
 
-/** A power of two, so that scaling down by it rounds nothing. */
-const largestBoost = 2 ** 100;
+/** 2^100: a power of two, so that scaling down by it rounds nothing. */
+const largestBoost = 0x10_0000_0000_0000_0000_0000_0000;
 /** 2 GB of doubles. */
-const mostNumbers = 2 ** 28;
+const mostNumbers = 0x1000_0000;
 
 /** How many scores so many classes need. */
 export function outputsFor(classCount: number): number {

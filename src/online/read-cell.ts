@@ -6,6 +6,7 @@ import { badCell } from "../table/messages.ts";
 import { asNumber } from "../table/numbers.ts";
 import { plainDate } from "../table/plain-cells.ts";
 import type { Reading } from "../table/table.ts";
+import { checkUnit } from "../table/units.ts";
 import { checkSize, type Field, type Locate, type Schema } from "./schema.ts";
 
 type Kind = Reading["kind"];
@@ -40,10 +41,23 @@ function choose(schema: Schema, field: Field, text: string, { first, second }: M
   return convention === choices[0] ? first : second;
 }
 
-/** A cell that is not missing, as text or as a number, by its column's kind. */
-export function readCell(schema: Schema, field: Field, cell: unknown, row: number, locate: Locate): Label {
+/** A column's first number other than 0 settles its sign. An empty `unit` records that there was none. */
+function followUnit(schema: Schema, field: Field, unit: string, value: number, row: number, locate: Locate): void {
+  if (field.unit !== undefined) checkUnit(field, unit, value, row, locate);
+  if (unit || (value && field.unit === undefined)) schema.set(field, "unit", unit);
+}
+
+/**
+ * A cell that is not missing, as text or as a number, by its column's kind.
+ *
+ * @param sign The currency or percent sign that a typed table took off the column's numbers.
+ */
+export function readCell(schema: Schema, field: Field, cell: unknown, row: number, locate: Locate, sign = ""): Label {
   const { name, kind } = field;
-  if (kind === "number" && typeof cell === "number") return checkSize(cell, name, row, locate) + 0;
+  if (kind === "number" && typeof cell === "number") {
+    if (sign !== field.unit) followUnit(schema, field, sign, cell, row, locate);
+    return checkSize(cell, name, row, locate) + 0;
+  }
   if (kind === "text" && typeof cell === "string") return cell.trim();
   let value = asNumber(cell);
   if (kind === "text") {
@@ -54,8 +68,10 @@ export function readCell(schema: Schema, field: Field, cell: unknown, row: numbe
     const text = cell.trim();
     value = kind === "date" ? plainDate(text) : Number.NaN;
     if (Number.isNaN(value)) {
-      const meanings = kind === "date" ? readDate(text) : readNumber(text);
+      const number = kind === "date" ? undefined : readNumber(text);
+      const meanings = kind === "date" ? readDate(text, field.dateOrder) : number;
       value = meanings ? choose(schema, field, text, meanings, () => locate(row)) : readBoolean(text);
+      if (number) followUnit(schema, field, number.unit, value, row, locate);
     }
   } else if (kind === "date" && isSpelledInDigits(value)) value = digitsAsDate(value);
   const isOtherKind =

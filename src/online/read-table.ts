@@ -58,6 +58,7 @@ class TableReader {
   private readonly locate: Locate;
   private readonly cells: (Label | undefined)[] = [];
   private readonly readers: ((row: number) => unknown)[] = [];
+  private readonly signs: (string | undefined)[] = [];
   private lastNames?: readonly string[];
 
   constructor(schema: Schema, source: Source, locate: Locate) {
@@ -105,7 +106,9 @@ class TableReader {
     if (field.role === "feature" && (kind === "text" || (isNamed && kind !== "boolean")))
       schema.set(field, "levels", []);
     schema.set(field, "decimal", typed?.decimal);
-    schema.set(field, "dateOrder", typed?.dateOrder);
+    // No cell shows that the year comes first, as one can show which of the day and the month does.
+    const isYearFirst = kind === "date" && schema.options.dateOrder === "ymd";
+    schema.set(field, "dateOrder", isYearFirst ? "ymd" : typed?.dateOrder);
   }
 
   private addEntry(column: number, value: number): void {
@@ -144,13 +147,16 @@ class TableReader {
   }
 
   read(row: number, givenWeight: number, givenOffset: number): void {
-    const { schema, source, locate, cells, readers } = this;
+    const { schema, source, locate, cells, readers, signs } = this;
     const fields = this.fieldsAt(row);
     let [weight, offset] = [givenWeight, givenOffset];
     let gap: string | undefined;
     for (let place = 0; place < fields.length; place++) {
       const field = fields[place];
-      readers[place] ??= source.cells(field.name);
+      if (!readers[place]) {
+        readers[place] = source.cells(field.name);
+        signs[place] = source.column?.(field.name)?.unit;
+      }
       const cell = readers[place](row);
       cells[place] = undefined;
       if (isMissing(cell, field.kind)) {
@@ -161,7 +167,7 @@ class TableReader {
         continue;
       }
       if (!field.kind) this.settleKind(field, cell);
-      const value = readCell(schema, field, cell, row, locate);
+      const value = readCell(schema, field, cell, row, locate, signs[place]);
       cells[place] = value;
       if (field.role === "offset") offset += value as number;
       if (field.role !== "weights") continue;

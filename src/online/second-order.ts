@@ -21,7 +21,7 @@ export interface SecondOrderState {
 /** The cost of a row grows with the square of this. */
 export const mostParameters = 256;
 /** A usual value of a column is expected to move a score by up to about 5, and the intercept to be up to about 30. */
-const priors = { coefficient: 1 / 5 ** 2, intercept: 1 / 30 ** 2 };
+const priorSizes = { coefficient: 5, intercept: 30 };
 /** The width over which the hinge's corner is rounded, so that it has a curvature to remember. */
 const hingeRounding = 0.3;
 /** Below this share of its own, rounding in a column's sums could reach the sixth digit of a coefficient. */
@@ -107,13 +107,13 @@ export class SecondOrder {
     const free: number[] = [];
     for (let first = 0; first < ridge.length; first += width + 1) {
       if (aim.hasIntercept) free.push(first);
-      ridge[first] = priorWeight * priors.intercept;
+      ridge[first] = priorWeight * (1 / priorSizes.intercept ** 2);
       for (const column of columns) {
         const slot = column * stride;
         const index = first + 1 + column;
         const square = aim.standardize ? ledger.variance(slot) : 1;
         const usual = ledger.usualSquare(slot, aim.hasIntercept && ledger.isFull(slot));
-        ridge[index] = priorWeight * priors.coefficient * usual + 2 * aim.l2 * penaltyWeight * square;
+        ridge[index] = priorWeight * (1 / priorSizes.coefficient ** 2) * usual + 2 * aim.l2 * penaltyWeight * square;
         if (lasso) lasso[index] = aim.l1 * penaltyWeight * Math.sqrt(square);
         free.push(index);
       }

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { FallLineError } from "../base/error.ts";
-import { lossNames } from "../base/options.ts";
+import { dateOrders, lossNames } from "../base/options.ts";
 import { isRecord } from "../table/input.ts";
 import { classifies } from "../table/labels.ts";
 import { checkFeatureCount } from "../table/matrix-rows.ts";
@@ -37,7 +37,8 @@ function stateSchema(): v.GenericSchema {
     columns: counts,
     kind: v.optional(v.picklist(["number", "date", "boolean", "text"])),
     decimal: v.optional(v.picklist([".", ","])),
-    dateOrder: v.optional(v.picklist(["dmy", "mdy"])),
+    dateOrder: v.optional(v.picklist(dateOrders)),
+    unit: v.optional(v.string()),
     levels: v.optional(listOf(isLabel)),
     isLate: v.optional(v.boolean()),
     presence: v.optional(count),

@@ -1,6 +1,7 @@
 // Decides whether a point is the minimum, from an estimate of the way that is left. It never trusts a method's progress.
 
 import { solve } from "../algebra/cholesky.ts";
+import { isFullBuild } from "../base/build.ts";
 import { dot, largest, plus, zeros } from "../base/vector.ts";
 import type { Task } from "../compute/task.ts";
 import { losses } from "../objective/losses.ts";
@@ -106,7 +107,7 @@ export class Judge {
     this.isLoose = mayLetRowsGo(problem, current, this.gap);
     let verdict = this.isLoose ? "far" : this.grade(error);
     // The step must also be short as a change of scores, since that is what the curvature changes with.
-    if (error <= (this.goal.leap ?? -1)) {
+    if (isFullBuild && error <= (this.goal.leap ?? -1)) {
       if (!isSteady(before, this.measured, step)) verdict = this.grade(Math.max(error, this.goal.promise));
       else if (this.gap < 1e-8 * problem.typical.curvature) {
         verdict = "done";

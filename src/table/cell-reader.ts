@@ -75,10 +75,15 @@ export class CellReader {
   impossibleDate?: Sighting;
   /** Dates whose two-digit years were read as before 2000, and as after 2039. Together they leave the century in doubt. */
   readonly centuries = new Map<boolean, Sighting>();
+  /**
+   * Above 0 if dates such as 24-01-15 would leap about far less from row to row with the year first. NaN once one
+   * cannot have it first.
+   */
+  yearFirstLead = 0;
   /** Whether a word such as "none" was written as missing, which in a column of text it is not. */
   wordAsGap = false;
   readonly decimal: Evidence<"." | ",">;
-  readonly dateOrder: Evidence<"dmy" | "mdy">;
+  readonly dateOrder: Evidence<NonNullable<Reading["dateOrder"]>>;
   /** The first cell with each currency or percent sign. */
   readonly units = new Map<string, Sighting>();
   /** The first bare number between -1 and 1, other than 0. Beside percentages it has two meanings. */
@@ -104,6 +109,7 @@ export class CellReader {
   lastKind?: Kind;
   private lastText?: string;
   private lastValue = 0;
+  private lastDates?: [asRead: number, withYearFirst: number];
 
   constructor({ kind, decimal, dateOrder }: Partial<Reading>) {
     this.kind = kind;
@@ -254,7 +260,7 @@ export class CellReader {
     const iso = isFullBuild ? plainDate(text) : Number.NaN;
     if (!Number.isNaN(iso)) return this.found("date", iso, row, text);
     const number = readNumber(text);
-    const date = number ? undefined : readDate(text);
+    const date = number ? undefined : readDate(text, this.dateOrder.guess);
     if (date) {
       const impossible = Number.isNaN(date.first) && Number.isNaN(date.second);
       if (impossible) this.impossibleDate ??= { row, cell: text };
@@ -263,6 +269,7 @@ export class CellReader {
       const isLate = this.lastValue >= daysTo2040;
       const isInDoubt = (isLate || this.lastValue < daysTo2000) && !impossible && !this.centuries.has(isLate);
       if (isInDoubt && !/\d{4}/.test(text)) this.centuries.set(isLate, { row, cell: text });
+      if (row < 1e4 && !Number.isNaN(this.yearFirstLead)) this.weighYearFirst(text);
       return this.found("date", this.lastValue, row, text);
     }
     if (number) {
@@ -280,6 +287,14 @@ export class CellReader {
     }
     const truth = readBoolean(text);
     return Number.isNaN(truth) ? this.found("text", 0, row, text) : this.found("boolean", truth, row, text);
+  }
+
+  private weighYearFirst(text: string): void {
+    const asRead = this.lastValue;
+    const other = /^\d\d\W\d/.test(text) ? (readDate(text, "ymd")?.first ?? Number.NaN) : Number.NaN;
+    const [lastAsRead, lastOther] = this.lastDates ?? [asRead, other];
+    this.yearFirstLead += Math.abs(asRead - lastAsRead) - 1.3 * Math.abs(other - lastOther);
+    this.lastDates = [asRead, other];
   }
 
   private found(kind: Kind, value: number, row: number, cell: unknown): number {

@@ -119,7 +119,7 @@ export class ColumnBuilder {
     if (problem) column.problem = problem;
     else if (reading.kind === "number" && reader.decimal.unclear) column.decimal ??= ".";
     if (reading.kind === "text" ? reader.overflowed : this.holdsCodes()) column.varied = true;
-    if (reading.kind === "number" && reader.units.has("%")) column.percent = true;
+    if (reading.kind === "number") for (const unit of reader.units.keys()) column.unit = unit;
     return { column, again: stale && !problem ? reading : undefined };
   }
 
@@ -193,7 +193,8 @@ export class ColumnBuilder {
 
     if (reader.unusable) {
       const wanted = kind === "number" ? "a finite number" : expected[kind];
-      return `${at(reader.unusable)} expected ${wanted}, found ${show(reader.unusable.cell)}.`;
+      const cure = this.saved ? "" : " Correct the cell, or name the column in `ignore`.";
+      return `${at(reader.unusable)} expected ${wanted}, found ${show(reader.unusable.cell)}.${cure}`;
     }
     if (kind === "text") {
       return reader.overflowed
@@ -213,8 +214,10 @@ export class ColumnBuilder {
       if (dateOrder.proofs.size > 1) return clash(dateOrder.proofs.values(), "put day and month in different orders");
       if (centuries.size > 1)
         return clash(centuries.values(), "may be in one century or in two", "their years in full");
-      if (!dateOrder.unclear || reading.dateOrder) return undefined;
-      return `${at(dateOrder.unclear)} ${show(dateOrder.unclear.cell)} could have the day or the month first. Set \`dateOrder\` to "dmy" or "mdy".`;
+      const isYear = reader.yearFirstLead > 0 && !(options.dateOrder ?? this.saved);
+      const unclear = isYear ? reader.firsts.date : !reading.dateOrder && dateOrder.unclear;
+      if (!unclear) return undefined;
+      return `${at(unclear)} ${show(unclear.cell)} could have the day or the ${isYear ? "year" : "month"} first. Set \`dateOrder\` to "dmy" or "${isYear ? "ymd" : "mdy"}".`;
     }
     const { decimal, units, belowOne } = reader;
     if (decimal.proofs.size > 1) return clash(decimal.proofs.values(), "have different decimal marks");

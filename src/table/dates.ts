@@ -17,13 +17,13 @@ function layout(date: string): RegExp {
   return new RegExp(`^${weekday}${date}(?:(?=.*:)${clock}${zone}|z)?$`, "i");
 }
 
-const yearFirst = layout(String.raw`(\d{4})[-/.](\d\d?|[a-z]{3,9})[-/.](\d\d?)`);
+const yearFirst = layout(String.raw`(\d{4}|\d\d)[-/.](\d\d?|[a-z]{3,9})[-/.](\d\d?)`);
 const yearLast = layout(String.raw`(\d\d?)[-/](\d\d?)[-/](\d{4}|\d\d)`);
 // Only places that put the day first write dates with points. A version such as 1.2.10 is no date.
 const dotted = layout(String.raw`(?!\d\.\d\d?\.\d\d$|\d\d\.\d\.\d\d$)(\d\d?)\. ?(\d\d?)\. ?(\d{4}|\d\d)`);
 const dayThenName = layout(String.raw`${ordinal}[-/ ]?([a-z]{3,9})\.?,?[-/ ]?(\d{4}|\d\d)`);
 const nameThenDay = layout(String.raw`([a-z]{3,9})\.?[-/ ]${ordinal}(?:, ?|[-/ ])(\d{4}|\d\d)`);
-const unparted = /^(19\d\d|20\d\d)(\d\d)(?:(\d\d)(?:t(\d\d)(\d\d)(\d\d)z?)?)?$/i;
+const unparted = /^(19\d\d|20\d\d)(\d\d)(?:(\d\d)(?:t?(\d\d)(\d\d)(\d\d)?z?)?)?$/i;
 const yearAndMonth = /^([12]\d{3})[-/](0[1-9]|1[0-2])$/;
 const monthAndYear = /^([a-z]{3,9}|0?[1-9]|1[0-2])[-/ ]([12]\d{3})$/i;
 
@@ -65,14 +65,16 @@ function oneMeaning(year: string, monthText: string, day: string, parts: RegExpE
 /**
  * Reads trimmed text as days from 1970-01-01 UTC. A time with no zone is taken as UTC. Both meanings are NaN for
  * an impossible date, and the result is undefined for text that does not look like a date.
+ *
+ * @param order Under "ymd" the year comes first, even if it has two digits.
  */
-export function readDate(spelling: string): Meanings | undefined {
+export function readDate(spelling: string, order?: string): Meanings | undefined {
   if (spelling.length < 6 || spelling.length > longestDate) return undefined;
   const text = spelling.replace(/\s{2,}|[^\S ]/g, " ");
   let parts = unparted.exec(text) ?? yearFirst.exec(text) ?? yearAndMonth.exec(text);
-  if (parts) return oneMeaning(parts[1], parts[2], parts[3] ?? "1", parts);
+  if (parts && (order === "ymd" || parts[1].length > 2)) return oneMeaning(parts[1], parts[2], parts[3] ?? "1", parts);
   parts = yearLast.exec(text);
-  if (parts) {
+  if (parts && order !== "ymd") {
     const time = timeOfDay(parts);
     return { first: days(parts[3], +parts[2], +parts[1], time), second: days(parts[3], +parts[1], +parts[2], time) };
   }

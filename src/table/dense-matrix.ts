@@ -4,7 +4,7 @@ import type { Block, Rows } from "../compute/rows.ts";
 import { isList } from "./input.ts";
 import { badData, counted, locateRow, show } from "./messages.ts";
 import { finiteNumber, isNumbers, type Numbers, readVector } from "./numbers.ts";
-import { overflow, powerName, productRemainder } from "./products.ts";
+import { overflow, powerName, type RemainderOf } from "./products.ts";
 
 /** Rows of features alone: `read` writes no target, weight or offset. */
 export interface Matrix extends Omit<Rows, "weighted" | "hasOffset" | "grain"> {
@@ -90,7 +90,7 @@ export function listMatrix(list: ArrayLike<unknown>): Matrix {
 }
 
 /** Each column of a dense matrix, followed by its powers. */
-export function withPowers(matrix: Matrix, degree: number): Matrix {
+export function withPowers(matrix: Matrix, degree: number, remainderOf?: RemainderOf): Matrix {
   const columns = matrix.denseColumns;
   const read = (start: number, end: number, block: Block, at: number): void => {
     const { dense, remainders } = block;
@@ -108,7 +108,7 @@ export function withPowers(matrix: Matrix, degree: number): Matrix {
           const name = powerName(columnName(cell % columns, columns), next - place + 1);
           throw overflow(locateRow(start + Math.floor(cell / columns)), name);
         }
-        if (remainders) remainders[next] = productRemainder(dense[next - 1], remainders[next - 1], value);
+        if (remainders && remainderOf) remainders[next] = remainderOf(dense[next - 1], remainders[next - 1], value);
       }
     }
   };

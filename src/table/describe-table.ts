@@ -31,8 +31,9 @@ export function readingOf({
   kind = "number",
   decimal,
   dateOrder,
+  unit,
 }: Pick<Column, "name"> & Partial<Reading>): Reading {
-  return { name, kind, ...(decimal && { decimal }), ...(dateOrder && { dateOrder }) };
+  return { name, kind, ...(decimal && { decimal }), ...(dateOrder && { dateOrder }), ...(unit && { unit }) };
 }
 
 /** The weight of each level, from that of each stored value. */
@@ -95,7 +96,7 @@ function describeInputs(inputs: readonly Input[], used: readonly Column[]): stri
     );
   notes.push(...inputs.flatMap(noteLookalikes));
   if (isFullBuild) notes.push(...used.flatMap(noteTwoLetterCodes));
-  const percents = used.filter(({ percent }) => percent).map(({ name }) => show(name));
+  const percents = used.filter(({ unit }) => unit === "%").map(({ name }) => show(name));
   if (percents.length > 0) notes.push(`Percentages in ${listSome(percents)} count as written: 12% is 12.`);
   return notes;
 }

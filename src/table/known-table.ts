@@ -1,12 +1,13 @@
 import { zeros } from "../base/vector.ts";
 import type { Cells } from "./arrow.ts";
-import { isGap, isGapAmongValues, type Meanings, readBoolean, readNumber } from "./cells.ts";
+import { isGap, isGapAmongValues, type Meanings, readBoolean, readNumber, type SpelledNumber } from "./cells.ts";
 import { isSpelledInDigits, mostDays, readDate, spellDate } from "./dates.ts";
 import { findColumn } from "./find-column.ts";
 import { badCell, locateRow } from "./messages.ts";
 import { isTyped, type NamedCells, namedCells, pick, type Row } from "./named-cells.ts";
 import { asNumber } from "./numbers.ts";
 import type { Reading, Table } from "./table.ts";
+import { checkUnit } from "./units.ts";
 
 function readTexts({ cells, days }: Cells, { name }: Reading, into: Float64Array): string[] {
   const codes = new Map<unknown, number>();
@@ -41,13 +42,14 @@ function readValues(cells: ArrayLike<unknown>, reading: Reading, into: Float64Ar
   for (let row = 0; row < cells.length; row++) {
     const cell = cells[row] ?? Number.NaN;
     let value = typeof cell === "number" ? cell : cell instanceof Date && !isDate ? Number.NaN : asNumber(cell);
+    let meanings: (Meanings & Partial<SpelledNumber>) | undefined;
     if (
       typeof cell === "string"
         ? Number.isNaN(value) || isDate || (cell.includes(".") && (!settled || other === "first"))
         : isDate && isSpelledInDigits(value)
     ) {
       const text = `${cell}`.trim();
-      const meanings = isDate ? readDate(text) : readNumber(text);
+      meanings = isDate ? readDate(text, saved) : readNumber(text);
       value = meanings?.[convention] ?? readBoolean(text);
       if (meanings) {
         if (Number.isNaN(meanings[other])) settled = true;
@@ -60,6 +62,7 @@ function readValues(cells: ArrayLike<unknown>, reading: Reading, into: Float64Ar
       }
     }
     if (!(Math.abs(value) <= limit || Number.isNaN(cell))) throw badCell(locateRow(row), name, `a ${kind}`, cell);
+    checkUnit(reading, meanings?.unit, value, row, locateRow);
     into[row] = value;
   }
   if (unclear >= 0 && !settled) {
@@ -89,7 +92,7 @@ export function knownTable(data: object, readings: readonly Reading[]): Table {
   const named = rows ? Object.keys(rows[0]).map((name) => ({ name }) as NamedCells) : namedCells(data);
   let rowCount = rows?.length;
   const columns = readings.map((reading) => {
-    const { name, kind } = reading;
+    const { name, kind, unit } = reading;
     const isKey = rows?.some((row) => row?.[name] !== undefined);
     const fetched = isKey ? undefined : named[findColumn(named, name, "bad-data")].fetch?.();
     let values: Float64Array | undefined;
@@ -99,13 +102,13 @@ export function knownTable(data: object, readings: readonly Reading[]): Table {
       values = zeros(rowCount);
       return kind === "text" ? readTexts(source, reading, values) : readValues(source.cells, reading, values);
     };
-    const levels = rows && kind === "number" ? [] : readAll();
+    const levels = rows && kind === "number" && unit !== "%" ? [] : readAll();
     const read = (start: number, end: number): Float64Array => {
       const run = values?.subarray(start, end) ?? plainNumbers(rows as Row[], name, start, end);
       if (!run) readAll();
       return run ?? read(start, end);
     };
-    return { name, kind: fetched?.days && kind !== "text" ? "date" : kind, levels, missingCount: 1, read };
+    return { name, kind: fetched?.days && kind !== "text" ? "date" : kind, unit, levels, missingCount: 1, read };
   });
   return {
     rowCount: rowCount ?? named[0]?.fetch().cells.length ?? 0,

@@ -9,7 +9,7 @@ import { classifies, sortLabels } from "./labels.ts";
 import { checkFeatureCount, matrixRows, openMatrix } from "./matrix-rows.ts";
 import { badCell, badData, badOption, locateRow } from "./messages.ts";
 import { asNumber, checkLength, readVector } from "./numbers.ts";
-import { powerName } from "./products.ts";
+import { powerName, productRemainder } from "./products.ts";
 import { splitMatrix } from "./sparse-matrix.ts";
 import {
   balancingFactors,
@@ -145,7 +145,7 @@ export function matrixDesign(x: unknown, y: unknown, options: DataOptions): { de
   if (degree > 1) {
     if ("indptr" in (x as object))
       throw badOption("`degree` is for dense data. Add the powers as columns of their own.");
-    matrix = withPowers(matrix, degree);
+    matrix = withPowers(matrix, degree, productRemainder);
     description.degree = degree;
   }
 

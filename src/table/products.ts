@@ -7,6 +7,9 @@ export function productRemainder(value: number, remainder: number, factor: numbe
   return productError(value, factor) + remainder * factor || 0;
 }
 
+/** Only a fit needs remainders, so it hands their function in, and a bundle that only predicts goes without. */
+export type RemainderOf = typeof productRemainder;
+
 export function overflow(place: string, feature: string): FallLineError {
   return badData(`${place}: ${show(feature)} is too large for a double. Lower \`degree\`, or use larger units.`);
 }

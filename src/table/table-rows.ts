@@ -1,6 +1,6 @@
 import type { Block, Rows } from "../compute/rows.ts";
 import type { Input, Term } from "./design.ts";
-import { overflow, productRemainder } from "./products.ts";
+import { overflow, type RemainderOf } from "./products.ts";
 import { columnSource, listSource, type Source, type SourceOptions } from "./sources.ts";
 import type { Table } from "./table.ts";
 import { factorWidth, termWidth } from "./terms.ts";
@@ -15,6 +15,8 @@ export interface Extras extends SourceOptions {
   offset?: Feed;
   /** What the weights of each class are multiplied by. */
   classFactors?: readonly number[];
+  /** Given by a fit that has powers or products. */
+  remainderOf?: RemainderOf;
 }
 
 /** A term as it is computed. */
@@ -60,6 +62,7 @@ function multiply(
   first: number,
   stride: number,
   remainders?: Float64Array,
+  remainderOf?: RemainderOf,
 ): number {
   const [leading] = factors;
   const end = first + count * stride;
@@ -68,7 +71,7 @@ function multiply(
   for (let next = 1; next < factors.length; next++) {
     const factor = factors[next];
     for (let row = 0, at = first; at < end; row++, at += stride) {
-      if (remainders) remainders[at] = productRemainder(into[at], remainders[at], factor[row]);
+      if (remainders && remainderOf) remainders[at] = remainderOf(into[at], remainders[at], factor[row]);
       into[at] *= factor[row];
       if (!Number.isFinite(into[at])) return row;
     }
@@ -156,6 +159,7 @@ export function tableRows(
         first,
         stride,
         rest,
+        extras.remainderOf,
       );
       if (row >= 0) throw overflow(table.locate(start + row), features[place]);
     };
@@ -186,7 +190,7 @@ export function tableRows(
     places: places.every((place, position) => place === position) ? undefined : places,
     weighted,
     hasOffset: offset >= 0,
-    derived: isDerived(products, inputs),
+    derived: !!extras.remainderOf,
     isComputed: table.grain === 1,
     grain: table.grain,
     entries: (start, end) => (end - start) * sparse.length,

@@ -1,3 +1,5 @@
+import type { DataOptions } from "../base/options.ts";
+
 /** How a column's cells were read. A model saves this, so that new rows are read in the same way. */
 export interface Reading {
   name: string;
@@ -6,7 +8,9 @@ export interface Reading {
   /** Present where numbers were spelled as text, and something showed or settled their decimal mark. */
   decimal?: "." | ",";
   /** Present where dates were spelled like 01/02/2024. */
-  dateOrder?: "dmy" | "mdy";
+  dateOrder?: DataOptions["dateOrder"];
+  /** The currency or percent sign that its numbers had. They are held as written: 12% is 12. */
+  unit?: string;
 }
 
 /** What is known of a column once all of it has been seen. */
@@ -20,8 +24,6 @@ export interface Column extends Reading {
   varied?: boolean;
   /** The file has a header, but gave this column no name, so `name` was made up. */
   unnamed?: boolean;
-  /** Its numbers had percent signs. They are held as written: 12% is 12. */
-  percent?: boolean;
 }
 
 /** Typed columns, in memory or on disk. */

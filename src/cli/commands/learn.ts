@@ -1,16 +1,17 @@
 import { readFile } from "node:fs/promises";
 import { FallLineError } from "../../base/error.ts";
-import { distinctNames } from "../../files/chunk.ts";
+import { findSubtotals } from "../../files/csv/subtotals.ts";
 import { countFromZero } from "../../files/formats/libsvm.ts";
 import type { Batch, FileOptions } from "../../files/index.ts";
 import { openBatches } from "../../files/node/open.ts";
 import type { Model } from "../../model/model.ts";
 import { createLearner, type Learner, restoreLearner, schemaOf } from "../../online/learner.ts";
 import { checkLearnerOptions, type LearnerOptions } from "../../online/options.ts";
-import { type Field, isSorted } from "../../online/schema.ts";
+import { isSorted } from "../../online/schema.ts";
 import type { LearnerState } from "../../online/state.ts";
 import { formatCount } from "../../statistics/format.ts";
 import { chooseColumns, namedColumns } from "../../table/choose-columns.ts";
+import { readingOf } from "../../table/describe-table.ts";
 import type { SparseMatrix } from "../../table/input.ts";
 import { badData, badOption, show } from "../../table/messages.ts";
 import { whyNoFeature } from "../../table/row-names.ts";
@@ -47,7 +48,7 @@ async function readLearner(path: string): Promise<{ learner: Learner; state: Lea
   return { learner: restoreLearner(state), state };
 }
 
-/** A learner keeps its options for life, so flags that are typed again must say the same. */
+/** A learner keeps its options for life, so flags that are typed again must say the same, but for how a file is spelled. */
 function refuseChanges(given: LearnerOptions, { options, schema }: LearnerState): void {
   const defaults = { l1: 0, l2: 0, forget: 0, reduction: "mean", missing: "drop", target: schema.fields?.[0].name };
   const saved: Record<string, unknown> = { ...defaults, loss: schema.loss, ...options };
@@ -56,7 +57,7 @@ function refuseChanges(given: LearnerOptions, { options, schema }: LearnerState)
       name === "ignore"
         ? given.ignore?.every((column) => options.ignore?.includes(column))
         : JSON.stringify(value) === JSON.stringify(saved[name]);
-    if (isSame) continue;
+    if (isSame || name === "decimal" || name === "dateOrder") continue;
     const before = saved[name] === undefined ? "was not given" : `was ${JSON.stringify(saved[name])}`;
     const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
     throw badOption(
@@ -87,24 +88,13 @@ function begin(options: LearnerOptions, { data, labels }: Batch, notes: string[]
   return createLearner({ ...options, target, ignore: unused.map(({ name }) => name) });
 }
 
-/** A batch's table or, where the file alone was read otherwise than the learner's earlier rows were, its cells as text. */
-function tableRows({ data, header, rowCount, cells }: Batch, fields: readonly Field[]): object {
-  const { columns } = data as Table;
-  const agrees = ({ name, kind, decimal, dateOrder }: Field): boolean => {
-    const column = columns.find((other) => other.name === name);
-    if (!column || !kind) return true;
-    return (
-      !column.problem &&
-      column.kind === kind &&
-      (column.decimal ?? ".") === (decimal ?? column.decimal ?? ".") &&
-      column.dateOrder === (dateOrder ?? column.dateOrder)
+/** One pass cannot go back to leave them out, as `fit` does. */
+function refuseSubtotals(table: Table): void {
+  const [first] = findSubtotals(table) ?? [];
+  if (first !== undefined)
+    throw badData(
+      `${table.locate(first)} is a subtotal of the rows above. Delete the subtotals, or use "fall-line fit".`,
     );
-  };
-  if (fields.every(agrees)) return data;
-  const names = distinctNames(header);
-  return Array.from({ length: rowCount }, (_, row) =>
-    Object.fromEntries(cells(row).map((cell, place) => [names[place], cell])),
-  );
 }
 
 /** LIBSVM rows are read with their indices as written, since the learner must know which kind the file has. */
@@ -136,7 +126,7 @@ export async function learnCommand(path: string, flags: LearnFlags): Promise<voi
   let rowsRead = 0;
 
   await withProgress(async (progress) => {
-    const { target, loss, categorical, dateOrder, decimal } = options;
+    const { target, loss, categorical, dateOrder, decimal } = { ...options, ...given };
     const reading = {
       target,
       loss,
@@ -151,15 +141,17 @@ export async function learnCommand(path: string, flags: LearnFlags): Promise<voi
     };
     const { features } = options;
     const needed = features && target !== undefined ? [...namedColumns(options), ...features] : undefined;
+    const readings = earlier?.state.schema.fields?.filter(({ kind }) => kind).map(readingOf);
     const onProgress = readingProgress("Learning", progress);
-    for await (const batch of openBatches(path, { ...reading, onProgress }, { needed, isBrief: true })) {
+    for await (const batch of openBatches(path, { ...reading, onProgress }, { needed, readings, isBrief: true })) {
       const { data, labels, locate, rowCount } = batch;
       notes.push(...batch.notes);
       if (rowCount === 0) continue;
+      if (!labels) refuseSubtotals(data as Table);
       if (labels && !learner) options.zeroBased ??= ((data as SparseMatrix).indices as Int32Array).includes(0);
       learner ??= begin(options, batch, notes);
       if (labels) learner.learn(sparseRows(batch, options.zeroBased ?? false), labels, { locate });
-      else learner.learn(tableRows(batch, earlier?.state.schema.fields ?? []), { locate });
+      else learner.learn(data, { locate });
       rowsRead += rowCount;
     }
   });

@@ -1,5 +1,6 @@
-import type { CellReader } from "../../table/cell-reader.ts";
-import { ColumnBuilder } from "../../table/column-builder.ts";
+import type { CellReader, Evidence, Sighting } from "../../table/cell-reader.ts";
+import { ColumnBuilder, type Finished, type Hint } from "../../table/column-builder.ts";
+import { show } from "../../table/messages.ts";
 import type { Reading } from "../../table/table.ts";
 import { type ChunkColumn, type CodedCells, cellsOf, type Mode, type ReadyNumbers } from "../chunk.ts";
 
@@ -31,10 +32,52 @@ function writeCoded(reader: CellReader, { codes, cells }: CodedCells, into: Floa
   reader.countLevels();
 }
 
+/** How a model or an earlier batch read a column. */
+export interface KnownReading extends Reading {
+  /** Whether earlier rows of this file were read by its `decimal` or `dateOrder`, which then cannot change. */
+  isBinding?: boolean;
+}
+
 /** A column builder that also takes the forms in which files' readers give cells. */
 export class FileColumn extends ColumnBuilder {
   /** Whether unclear numbers have been written under both conventions. */
   private mixedGuesses = false;
+
+  declare protected readonly saved?: KnownReading;
+
+  /** Whether some cell would have been read otherwise under the other decimal mark or order of dates. */
+  get hasChosen(): boolean {
+    const { decimal, dateOrder } = this.reader;
+    return [decimal, dateOrder].some(({ unclear, proofs }) => unclear !== undefined || proofs.size > 0);
+  }
+
+  override finish(locate: (row: number) => string, neighbours: Hint = {}, file: Hint = {}): Finished {
+    const finished = super.finish(locate, neighbours, file);
+    const { column } = finished;
+    const problem = column.problem ? undefined : this.findConflict(column.kind, file, neighbours, locate);
+    return problem ? { column: { ...column, problem } } : finished;
+  }
+
+  /** Whether the file speaks against the way in which a model, or an earlier batch, read this column. */
+  private findConflict(
+    kind: Reading["kind"],
+    file: Hint,
+    neighbours: Hint,
+    locate: (row: number) => string,
+  ): string | undefined {
+    const key = kind === "date" ? "dateOrder" : "decimal";
+    const before = this.saved?.[key];
+    if (!before || kind === "text") return undefined;
+    const { proven, proofs, unclear } = this.reader[key] as Evidence<string>;
+    const at = ({ row, cell }: Sighting): string => `${locate(row)}, column ${show(this.name)}: ${show(cell)}`;
+    if (this.saved?.isBinding) {
+      if (!proven || proven === before) return undefined;
+      return `${at(proofs.get(proven) as Sighting)} needs \`${key}\` "${proven}", but the rows above were read with "${before}". If it is right, start again with that option.`;
+    }
+    const suggested = neighbours[key] ?? (this.reader.unclearComma && file[key]);
+    if (!unclear || proven || this.options[key] || !suggested || suggested === before) return undefined;
+    return `${at(unclear)} has two meanings, and this file is written otherwise than the fitted rows were. Set \`${key}\` to "${suggested}", or to "${before}" as then.`;
+  }
 
   /** Reads the next rows, and returns their values. `room` has space for them. */
   appendColumn(column: ChunkColumn, room: Float64Array): Float64Array {

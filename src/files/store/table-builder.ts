@@ -2,14 +2,13 @@ import type { DataOptions } from "../../base/options.ts";
 import { finishColumns } from "../../table/column-builder.ts";
 import type { Column, Reading, Table } from "../../table/table.ts";
 import type { Chunk, Mode } from "../chunk.ts";
-import { FileColumn } from "./file-column.ts";
+import { FileColumn, type KnownReading } from "./file-column.ts";
 import { PagedList } from "./paged-list.ts";
 import type { Storage } from "./storage.ts";
 
 /** The options that bear on how a file's cells are read. */
 export interface ReadOptions extends DataOptions {
-  /** A model's own readings of its columns. */
-  readings?: readonly Reading[];
+  readings?: readonly KnownReading[];
 }
 
 interface Growing {
@@ -33,7 +32,7 @@ export class TableBuilder {
   private scratch = new Float64Array(0);
   private readonly storage: Storage;
   private readonly options: ReadOptions;
-  private readonly readings: Map<string, Reading>;
+  private readonly readings: Map<string, KnownReading>;
 
   constructor(storage: Storage, options: ReadOptions) {
     this.storage = storage;
@@ -108,6 +107,11 @@ export class TableBuilder {
       read: (column, start, end) => lists[column].read(start, end),
       locate,
     };
+  }
+
+  /** The names of the columns whose values rest on a decimal mark or an order of dates. */
+  get chosen(): Set<string> {
+    return new Set(this.growing.flatMap((growing) => (growing?.builder.hasChosen ? growing.builder.name : [])));
   }
 
   /** How many rows the first pass found. */

@@ -52,6 +52,22 @@ describe("signs of units", () => {
     expect(lastCell(run(["predict", save(models[name]), "-"], `rate\n${rate}\n`))).toBeCloseTo(expected, 9);
   });
 
+  test("a long file of small percentages is taken by its own model, and by a learner", () => {
+    const text = `x,y\n${Array.from({ length: 40_000 }, (_, row) => `${(row % 30) / 10}%,${row % 30}\n`).join("")}`;
+    const path = scratch("long.csv", text);
+    const { stdout } = run(["predict", save(runJson(["fit", path])), path]);
+    expect(stdout.trim().split("\n")).toHaveLength(40_001);
+    expectClose(runJson(["learn", path]).coefficients, [10], 1e-4);
+  });
+
+  test("weights, a flat matrix and a model that records no sign are taken as they come", () => {
+    const table = { x: [1, 2, 3, 4], w: ["10%", "20%", "30%", "40%"], y };
+    expect(score(fit(table, { weights: "w" }), table, { weights: "w" }).rmse).toBeCloseTo(0, 9);
+    expectClose(predict(models.percentages, { data: [2, 3], rows: 2, columns: 1 }), [2, 3], 1e-9);
+    const unrecorded = { ...models.percentages, inputs: [{ name: "rate", kind: "number" }] };
+    expectClose(predict(unrecorded, [{ rate: "25%" }]), [25], 1e-9);
+  });
+
   test("a target is held to its sign too", () => {
     const model = fit({ x: y, share: ["10%", "20%", "30%", "40%"] });
     expect(failure(() => score(model, [{ x: 25, share: 0.25 }])).message).toContain('column "share"');
@@ -83,6 +99,7 @@ describe("a file that speaks against the fitted one", () => {
     [points, "x;y\n1,125;11\n", ","],
     [points, "x\tz\ty\n1,125\t0,5\t11\n", ","],
     [commas, "x,z,y\n1.125,0.5,11\n", "."],
+    [commas, 'x,z,y\n"1,125",0.5,11\n', ","],
   ])("after %j, %j needs its decimal mark named", (fitted, text, decimal) => {
     const model = save(runJson(["fit", "-"], fitted));
     for (const command of ["predict", "score"]) expectRefusal(run([command, model, "-"], text), "has two meanings");
@@ -97,9 +114,17 @@ describe("a file that speaks against the fitted one", () => {
     expectClose(runJson([...args, "--decimal", ","], next).coefficients, [10], 1e-2);
   });
 
+  test("dollars between semicolons are read as they were fitted", () => {
+    const text = "price;y\n$1,200;12\n$900;9\n$2,500;25\n";
+    expectClose([lastCell(run(["predict", save(runJson(["fit", "-"], text)), "-"], text))], [25], 1e-9);
+  });
+
   test("another column's dates put the order in doubt", () => {
     const model = save(fit({ d: ["13/01/2024", "14/02/2024", "15/03/2024", "16/04/2024"], y }));
-    expectRefusal(run(["predict", model, "-"], "d,shipped\n05/06/2024,05/16/2024\n"), 'Set --date-order to "mdy"');
+    for (const count of [1, 20_000]) {
+      const path = scratch(`shipped${count}.csv`, `d,shipped\n${"05/06/2024,05/16/2024\n".repeat(count)}`);
+      expectRefusal(run(["predict", model, path]), 'or to "mdy", as the rest of this file suggests');
+    }
   });
 });
 
@@ -146,6 +171,18 @@ describe("dates with a short year first", () => {
     ["the ends of months", monthly(0)],
   ])("days first are read with no option: %s", (_, days) => {
     expectClose(fit(series(days, dayFirst)).coefficients, [1], 1e-9);
+  });
+
+  test("the order leaves months' names alone, and refuses a year that comes last", () => {
+    const options = { dateOrder: "ymd" };
+    expectClose(fit({ d: ["15-Jan-24", "18-Jan-24", "25-Jan-24"], y: [0, 3, 10] }, options).coefficients, [1], 1e-9);
+    const table = { d: ["01/03/2024", "02/03/2024", "01/03/2024"], y: [0, 1, 0] };
+    expect(failure(() => fit(table, options)).message).toContain('"01/03/2024" is not a date in the order "ymd"');
+  });
+
+  test("a file of them is not taken for days by a model of full dates", () => {
+    const model = save(fit(series(daily(4), (...parts) => `20${parts.join("-")}`)));
+    expectRefusal(run(["predict", model, "-"], toCsv(series(daily(4), yearFirst))), "the day or the year first");
   });
 
   test("a model remembers the order", () => {

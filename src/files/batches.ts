@@ -90,14 +90,16 @@ async function* tableBatches(host: Host, contents: Contents, plan: Batching): As
   const canSkip = contents.format === "csv" || contents.format === "tsv";
   let wanted: boolean[] = [];
   let asked: Mode[] = [];
-  const demand: Demand = (names, whole) => {
-    // With an input missing, every name is kept, for the message that offers the nearest. A small file is read whole,
-    // since its other columns may label subtotals or show how it is written.
+  // The first batch is read in full, since its other columns may label subtotals or show how the file is written.
+  let isFirst = true;
+  const demand: Demand = (names) => {
+    // With an input missing, every name is kept, for the message that offers the nearest.
     const present = new Set(names);
-    const isNarrowed = !whole && required?.every((name) => present.has(name));
+    const isNarrowed = !isFirst && required?.every((name) => present.has(name));
     wanted = names.map((name) => !isNarrowed || needed.has(name));
     asked = names.map((name, column) => {
       if (!wanted[column]) return canSkip ? "skip" : "cells";
+      if (isFirst) return "cells";
       const reading = known.get(name);
       return modes[column] ?? (reading?.kind === "number" ? (options.decimal ?? reading.decimal ?? ".") : "cells");
     });
@@ -122,6 +124,7 @@ async function* tableBatches(host: Host, contents: Contents, plan: Batching): As
       if (asked[at] !== "cells" && column && "codes" in column) modes[at] = builder.modeAfter(at, asked[at]);
     }
     const data = builder.table();
+    isFirst &&= data.rowCount === 0;
     const { chosen } = builder;
     for (const { name, kind, decimal, dateOrder, missingCount } of data.columns) {
       const before = known.get(name);

@@ -14,6 +14,8 @@ export interface ReadyNumbers {
   kind?: "number" | "date" | "boolean";
   /** For text with a decimal point: whether some point could only be decimal, or else one was like 1.234's. */
   point?: "decimal" | "unclear";
+  /** The sign that the scanner was told to take off, if any. */
+  unit?: string;
 }
 
 /** Each row's position in a list of cells, or NaN for a missing one. A cell that repeats is then read only once. */

@@ -75,7 +75,7 @@ function checkColumn(table: Table, input: Input): void {
   const column = findColumn(table.columns, input.name, "bad-data");
   const { name, kind, problem, unit } = table.columns[column];
   if (problem) throw badData(problem);
-  if (unit !== input.unit) {
+  if (unit ? unit !== input.unit : input.unit === "%") {
     // A column is written in one way, so its first rows tell.
     table.read(column, 0, Math.min(table.rowCount, 1e4)).forEach((value, row) => {
       if (value) checkUnit(input, unit, value, row, table.locate);
@@ -109,7 +109,7 @@ export function modelRows(
   const isPlain =
     !saved ||
     (saved.length === savedTerms?.length &&
-      saved.every(({ name, unit }, place) => name === features[place] && unit !== "%"));
+      saved.every(({ name, unit }, place) => name === features[place] && !(unit === "%" && isList(data))));
   const named = isTable(data) || (!isPlain && !(isList(data) && data.length === 0));
 
   if (named) {

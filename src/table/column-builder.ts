@@ -188,12 +188,14 @@ export class ColumnBuilder {
     const { reader, options, name } = this;
     const { kind } = reading;
     const at = ({ row }: Sighting): string => `${locate(row)}, column ${show(name)}:`;
-    const clash = ([one, other]: Iterable<Sighting>, what: string, cure = "them the same way"): string =>
-      `${at(other)} ${show(other.cell)} and ${show(one.cell)} (${locate(one.row).toLowerCase()}) ${what}. Write ${cure}.`;
+    const clash = ([one, other]: Iterable<Sighting>, what: string, how = "them the same way"): string =>
+      `${at(other)} ${show(other.cell)} and ${show(one.cell)} (${locate(one.row).toLowerCase()}) ${what}. Write ${how}.`;
+
+    const choices = reader.unusable ? "" : "`categorical` or ";
+    const cure = this.saved ? "" : ` Correct the cell, or name the column in ${choices}\`ignore\`.`;
 
     if (reader.unusable) {
       const wanted = kind === "number" ? "a finite number" : expected[kind];
-      const cure = this.saved ? "" : " Correct the cell, or name the column in `ignore`.";
       return `${at(reader.unusable)} expected ${wanted}, found ${show(reader.unusable.cell)}.${cure}`;
     }
     if (kind === "text") {
@@ -203,18 +205,17 @@ export class ColumnBuilder {
     }
     const stray = this.firstStray(kind);
     if (stray) {
-      const cure = this.saved ? "" : " Correct the cell, or name the column in `categorical` or `ignore`.";
       return `${at(stray)} expected ${expected[kind]}, found ${show(stray.cell)}.${cure}`;
     }
     if (kind === "date") {
       const { impossibleDate, dateOrder, centuries } = reader;
-      if (impossibleDate) return `${at(impossibleDate)} there is no such date as ${show(impossibleDate.cell)}.`;
-      const against = contrary(dateOrder, options.dateOrder);
-      if (against) return `${at(against)} ${show(against.cell)} is not a date in the order "${options.dateOrder}".`;
+      const against = reading.dateOrder === "ymd" ? impossibleDate : contrary(dateOrder, options.dateOrder);
+      if (against) return `${at(against)} ${show(against.cell)} is not a date in the order "${reading.dateOrder}".`;
+      if (impossibleDate) return `${at(impossibleDate)} there is no such date as ${show(impossibleDate.cell)}.${cure}`;
       if (dateOrder.proofs.size > 1) return clash(dateOrder.proofs.values(), "put day and month in different orders");
       if (centuries.size > 1)
         return clash(centuries.values(), "may be in one century or in two", "their years in full");
-      const isYear = reader.yearFirstLead > 0 && !(options.dateOrder ?? this.saved);
+      const isYear = reader.yearFirstLead > 0 && !(options.dateOrder ?? this.saved?.dateOrder);
       const unclear = isYear ? reader.firsts.date : !reading.dateOrder && dateOrder.unclear;
       if (!unclear) return undefined;
       return `${at(unclear)} ${show(unclear.cell)} could have the day or the ${isYear ? "year" : "month"} first. Set \`dateOrder\` to "dmy" or "${isYear ? "ymd" : "mdy"}".`;

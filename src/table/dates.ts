@@ -66,16 +66,17 @@ function oneMeaning(year: string, monthText: string, day: string, parts: RegExpE
  * Reads trimmed text as days from 1970-01-01 UTC. A time with no zone is taken as UTC. Both meanings are NaN for
  * an impossible date, and the result is undefined for text that does not look like a date.
  *
- * @param order Under "ymd" the year comes first, even if it has two digits.
+ * @param order Under "ymd" a date in figures starts with its year, even if that has two digits.
  */
 export function readDate(spelling: string, order?: string): Meanings | undefined {
   if (spelling.length < 6 || spelling.length > longestDate) return undefined;
   const text = spelling.replace(/\s{2,}|[^\S ]/g, " ");
   let parts = unparted.exec(text) ?? yearFirst.exec(text) ?? yearAndMonth.exec(text);
-  if (parts && (order === "ymd" || parts[1].length > 2)) return oneMeaning(parts[1], parts[2], parts[3] ?? "1", parts);
+  if (parts && (parts[1].length > 2 || (order === "ymd" && +parts[2])))
+    return oneMeaning(parts[1], parts[2], parts[3] ?? "1", parts);
   parts = yearLast.exec(text);
-  if (parts && order !== "ymd") {
-    const time = timeOfDay(parts);
+  if (parts) {
+    const time = order === "ymd" ? Number.NaN : timeOfDay(parts);
     return { first: days(parts[3], +parts[2], +parts[1], time), second: days(parts[3], +parts[1], +parts[2], time) };
   }
   parts = dotted.exec(text) ?? dayThenName.exec(text);

@@ -31,9 +31,15 @@ export function readingOf({
   kind = "number",
   decimal,
   dateOrder,
-  unit,
+  unit = "",
 }: Pick<Column, "name"> & Partial<Reading>): Reading {
-  return { name, kind, ...(decimal && { decimal }), ...(dateOrder && { dateOrder }), ...(unit && { unit }) };
+  return {
+    name,
+    kind,
+    ...(decimal && { decimal }),
+    ...(dateOrder && { dateOrder }),
+    ...(kind === "number" && { unit }),
+  };
 }
 
 /** The weight of each level, from that of each stored value. */

@@ -9,7 +9,10 @@ export interface Reading {
   decimal?: "." | ",";
   /** Present where dates were spelled like 01/02/2024. */
   dateOrder?: DataOptions["dateOrder"];
-  /** The currency or percent sign that its numbers had. They are held as written: 12% is 12. */
+  /**
+   * The currency or percent sign that its numbers had. They are held as written: 12% is 12. In a model it is empty
+   * for none, and where it is absent any sign will do.
+   */
   unit?: string;
 }
 

@@ -14,7 +14,7 @@ export function checkUnit(
   row: number,
   locate: (row: number) => string,
 ): void {
-  if (unit ? unit !== own && (own || unit === "%") : own === "%" && value && Math.abs(value) < 1) {
+  if (unit ? unit !== own && (own || (own === "" && unit === "%")) : own === "%" && value && Math.abs(value) < 1) {
     const cell = unit ? value + unit : value;
     throw badCell(locate(row), name, `a number with ${own || "no sign"}`, cell, "Write it as in the fitted rows.");
   }

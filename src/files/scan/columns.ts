@@ -35,6 +35,12 @@ export function readColumns<Given extends DelimitedTask | JsonLinesTask, Cell>(
   }
   return {
     ...scanned,
-    columns: columns.map((column, at) => (column && "codes" in column ? { ...column, cells: lists[at] } : column)),
+    columns: columns.map(
+      (column, at) =>
+        column &&
+        ("codes" in column
+          ? { ...column, cells: lists[at] }
+          : { ...column, unit: task.modes[at].slice(2) || undefined }),
+    ),
   };
 }

@@ -74,9 +74,9 @@ export class FileColumn extends ColumnBuilder {
       if (!proven || proven === before) return undefined;
       return `${at(proofs.get(proven) as Sighting)} needs \`${key}\` "${proven}", but the rows above were read with "${before}". If it is right, start again with that option.`;
     }
-    const suggested = neighbours[key] ?? (this.reader.unclearComma && file[key]);
+    const suggested = neighbours[key] ?? (this.reader.unclearComma && this.reader.units.size === 0 && file[key]);
     if (!unclear || proven || this.options[key] || !suggested || suggested === before) return undefined;
-    return `${at(unclear)} has two meanings, and this file is written otherwise than the fitted rows were. Set \`${key}\` to "${suggested}", or to "${before}" as then.`;
+    return `${at(unclear)} has two meanings. Set \`${key}\` to "${before}", as for the fitted rows, or to "${suggested}", as the rest of this file suggests.`;
   }
 
   /** Reads the next rows, and returns their values. `room` has space for them. */
@@ -90,6 +90,8 @@ export class FileColumn extends ColumnBuilder {
     }
     if (this.kind === "text" || (this.kind === "date" && column.kind !== "date"))
       return this.appendColumn(cellsOf(column), room);
+    const { units, rowCount } = this.reader;
+    if (column.unit && units.size === 0) units.set(column.unit, { row: rowCount, cell: column.unit });
     if (column.point) this.notePoint(column);
     this.appendNumbers(column.values, column);
     return column.values;

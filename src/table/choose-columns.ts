@@ -63,7 +63,7 @@ function defaultEffects(columns: readonly Column[], candidates: number[], unfit:
   if (kept.length === 0) {
     throw badData(
       phrases.length > 0
-        ? `No column is left to predict from, since ${listSome(phrases)}. Add numbers, categories, or dates like 2024-12-31.`
+        ? `No column is left to predict from, since ${listSome(phrases)}. Add a column of numbers, categories, or dates like 2024-12-31.`
         : "The table has no column to predict from, apart from the target.",
     );
   }
